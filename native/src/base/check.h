@@ -1,0 +1,36 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+namespace atomsmith {
+
+inline void append_text(std::string& out, std::string_view part) { out += part; }
+void append_text(std::string& out, double number);
+
+/// The parts joined into a message. Streams and std::format would add 100 kB to the WebAssembly.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::string out;
+  (append_text(out, parts), ...);
+  return out;
+}
+
+[[noreturn]] void refuse(std::string_view argument, const std::string& problem);
+
+/// Throws InvalidArgument unless `holds`. The parts follow the argument's name as one sentence.
+template <class... Parts>
+void require(bool holds, std::string_view argument, const Parts&... problem) {
+  if (!holds) [[unlikely]] {
+    refuse(argument, text(problem...));
+  }
+}
+
+/// Throws InvalidArgument unless low ≤ value ≤ high, so NaN fails too.
+void require_between(std::string_view argument, double value, double low, double high);
+
+/// Throws InvalidArgument unless the value is finite and at least `low`.
+void require_at_least(std::string_view argument, double value, double low);
+
+}  // namespace atomsmith

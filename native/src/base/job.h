@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "atomsmith/execution.h"
+
+namespace atomsmith {
+
+/// A stretch of a call's work: the threads that it may use, and its share of the progress.
+/// It refers to the call's Execution, which must outlive it.
+class Job {
+ public:
+  /// One thread, and no progress.
+  Job() = default;
+  Job(const Execution& execution, const char* stage);
+
+  [[nodiscard]] int threads() const { return threads_; }
+
+  /// The stretch between two fractions of this one.
+  [[nodiscard]] Job part(double from, double to, const char* stage = nullptr) const;
+
+  /// The same stretch on one thread, for work too small to share.
+  [[nodiscard]] Job alone() const;
+
+  /// This stretch as an Execution, to call the public API with.
+  [[nodiscard]] Execution execution() const;
+
+  /// Tells the caller how much of this stretch is done. Throws Cancelled if it says to stop.
+  void report(double fraction, std::optional<int> epoch = {},
+              std::optional<double> error = {}) const;
+
+  /// Runs `task(index, worker)` for each index in [0, count), and reports as they finish. Tasks
+  /// that run at the same time have different workers, in [0, threads()); worker 0 is the calling
+  /// thread. For the same bits at any thread count, `count` must not depend on it.
+  void for_each(std::ptrdiff_t count,
+                const std::function<void(std::ptrdiff_t index, int worker)>& task) const;
+
+ private:
+  const Execution* execution_ = nullptr;
+  const char* stage_ = "";
+  int threads_ = 1;
+  double from_ = 0;
+  double to_ = 1;
+};
+
+}  // namespace atomsmith

@@ -1,0 +1,80 @@
+#include "base/threads.h"
+
+#include <Eigen/ThreadPool>
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <thread>
+
+namespace atomsmith {
+namespace {
+
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+constexpr bool kHasThreads = false;
+#else
+constexpr bool kHasThreads = true;
+#endif
+
+Eigen::ThreadPool& pool() {
+  // Never destroyed: joining threads while the host program exits can hang it.
+  static auto* const kPool = new Eigen::ThreadPool(core_count() - 1);
+  return *kPool;
+}
+
+/// A loop that helpers join when the pool gets to them. The caller waits only for those that did,
+/// so a busy pool delays nobody and loops may nest.
+class SharedLoop {
+ public:
+  SharedLoop(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t, int)>& task)
+      : count_(count), task_(&task) {}
+
+  void work(int worker) {
+    ++working_;
+    try {
+      for (std::ptrdiff_t index = next_++; index < count_; index = next_++) (*task_)(index, worker);
+    } catch (...) {
+      next_ = count_;
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+    --working_;
+  }
+
+  void finish() {
+    // What is left is at most one task a helper, which is shorter than sleeping and waking.
+    while (working_ != 0) std::this_thread::yield();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  std::ptrdiff_t count_;
+  const std::function<void(std::ptrdiff_t, int)>* task_;
+  std::atomic<std::ptrdiff_t> next_ = 0;
+  std::atomic<int> working_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+int core_count() {
+  static const int kCount =
+      kHasThreads ? std::max(1, static_cast<int>(std::thread::hardware_concurrency())) : 1;
+  return kCount;
+}
+
+void parallel_for(std::ptrdiff_t count, int threads,
+                  const std::function<void(std::ptrdiff_t, int)>& task) {
+  if (!kHasThreads || threads == 1 || count <= 1) {
+    for (std::ptrdiff_t index = 0; index < count; ++index) task(index, 0);
+    return;
+  }
+  const auto loop = std::make_shared<SharedLoop>(count, task);
+  for (int worker = 1; worker < threads && worker < count; ++worker) {
+    pool().Schedule([loop, worker] { loop->work(worker); });
+  }
+  loop->work(0);
+  loop->finish();
+}
+
+}  // namespace atomsmith

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace atomsmith::kernels {
+
+using Index = std::ptrdiff_t;
+
+/// A cache line, and the widest vector of any target.
+inline constexpr Index kLineBytes = 64;
+
+/// `count` rounded up to whole cache lines of T.
+template <class T>
+constexpr Index padded(Index count) {
+  constexpr Index kLine = kLineBytes / sizeof(T);
+  return (count + kLine - 1) / kLine * kLine;
+}
+
+template <class T>
+struct LineAllocator {
+  using value_type = T;
+  LineAllocator() = default;
+  template <class U>
+  explicit LineAllocator(const LineAllocator<U>& /*other*/) {}
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{kLineBytes}));
+  }
+  void deallocate(T* data, std::size_t /*count*/) {
+    ::operator delete(data, std::align_val_t{kLineBytes});
+  }
+  bool operator==(const LineAllocator&) const = default;
+};
+
+/// Values that start on a cache line.
+template <class T>
+using Buffer = std::vector<T, LineAllocator<T>>;
+
+/// Values anywhere in memory, seen as a matrix. Swapping the strides transposes it.
+template <class T>
+struct Strided {
+  const T* data;
+  Index row_stride;
+  Index col_stride;
+
+  const T& operator()(Index row, Index col) const {
+    return data[row * row_stride + col * col_stride];
+  }
+  [[nodiscard]] Strided from(Index row, Index col) const {
+    return {&(*this)(row, col), row_stride, col_stride};
+  }
+  [[nodiscard]] Strided transposed() const { return {data, col_stride, row_stride}; }
+};
+
+/// A column-major matrix whose columns start on a cache line and are filled up with zeros, so that
+/// vector loops have no remainder.
+template <class T>
+class Padded {
+ public:
+  Padded() = default;
+  Padded(Index rows, Index cols) { reset(rows, cols); }
+  Padded(Index rows, Index cols, Strided<T> values) : Padded(rows, cols) {
+    for (Index j = 0; j < cols; ++j) {
+      for (Index i = 0; i < rows; ++i) (*this)(i, j) = values(i, j);
+    }
+  }
+
+  /// Takes a new shape, all zero.
+  void reset(Index rows, Index cols) {
+    rows_ = rows;
+    // Columns a large power of two apart would all fall into a few cache sets.
+    const bool crowded = padded<T>(rows) * sizeof(T) % (8 * kLineBytes) == 0;
+    stride_ = padded<T>(crowded ? padded<T>(rows) + 1 : rows);
+    values_.clear();
+    resize_cols(cols);
+  }
+
+  /// Keeps the values, and adds zero columns if needed.
+  void resize_cols(Index cols) {
+    if (cols > static_cast<Index>(values_.max_size()) / (stride_ + 1)) throw std::bad_alloc();
+    cols_ = cols;
+    values_.resize(stride_ * cols);
+  }
+
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index cols() const { return cols_; }
+  [[nodiscard]] Index stride() const { return stride_; }
+  [[nodiscard]] T* col(Index j) { return values_.data() + j * stride_; }
+  [[nodiscard]] const T* col(Index j) const { return values_.data() + j * stride_; }
+  T& operator()(Index i, Index j) { return col(j)[i]; }
+  const T& operator()(Index i, Index j) const { return col(j)[i]; }
+  [[nodiscard]] Strided<T> strided() const { return {values_.data(), 1, stride_}; }
+
+ private:
+  Index rows_ = 0;
+  Index cols_ = 0;
+  Index stride_ = 0;
+  Buffer<T> values_;
+};
+
+}  // namespace atomsmith::kernels
