@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "atomsmith/image.h"
+#include "imaging/planes.h"
+
+namespace atomsmith {
+
+/// Throws InvalidArgument unless the shape is within the limits and has `samples` values.
+void check_shape(std::string_view argument, int width, int height, int channels,
+                 std::size_t samples);
+
+/// A plane holds (sample − origin) / step, so that floats serve at any scale and offset.
+struct Units {
+  double origin = 0;
+  double step = 1;
+};
+
+/// A caller's image of any sample type, read as float planes a part at a time, and its result,
+/// written the same way. Alpha is no plane, and a colour image with equal channels has one.
+class Picture {
+ public:
+  /// Checks the image, and makes `result` a copy of it. Both must outlive the picture. `missing`
+  /// is empty or has an entry for each pixel: a non-zero one may hold anything, and reads as 0.
+  template <Sample T>
+  Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing = {});
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] int planes() const { return planes_; }
+  [[nodiscard]] Rect whole() const { return {0, 0, width_, height_}; }
+
+  /// The extremes of the samples, alpha and missing pixels aside.
+  [[nodiscard]] double lowest() const { return lowest_; }
+  [[nodiscard]] double highest() const { return highest_; }
+
+  /// The largest value of an integer type, at which its samples were clipped; 1 for real types.
+  [[nodiscard]] double white() const { return white_; }
+  [[nodiscard]] bool integer() const { return white_ > 1; }
+
+  /// Units in which the samples span [0, 1].
+  [[nodiscard]] Units unit_range() const;
+
+  /// A part of the image, mirrored where it reaches past an edge.
+  [[nodiscard]] Planes read(Rect part, Units units) const;
+
+  /// Stores planes in the result with their corner at (x, y), rounded and clamped to its type.
+  /// With `missing`, only the missing pixels change. Threads may write disjoint parts at once.
+  void write(int x, int y, const Planes& planes, Units units) const;
+
+ private:
+  template <Sample T>
+  struct Samples {
+    const T* source;
+    T* result;
+  };
+
+  template <Sample T>
+  void survey(const T* samples);
+
+  [[nodiscard]] bool is_missing(Index pixel) const {
+    return !missing_.empty() && missing_[pixel] != 0;
+  }
+
+  std::variant<Samples<std::uint8_t>, Samples<std::uint16_t>, Samples<float>, Samples<double>>
+      samples_;
+  std::span<const std::uint8_t> missing_;
+  int width_;
+  int height_;
+  int channels_;
+  int colours_;
+  int planes_ = 1;
+  double lowest_ = 0;
+  double highest_ = 0;
+  double white_;
+};
+
+}  // namespace atomsmith
