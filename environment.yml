@@ -1,18 +1,17 @@
+# What the native library, the command, their tests and the C++ linters need.
 name: atomsmith
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - cxx-compiler
-  - emscripten=4.0.9
-  - eigen=5.0
-  - libhwy=1.4
-  - gtest
-  - benchmark
-  - cli11
-  - nodejs=24
-  - clang-tools
   - cmake
   - ninja
-  - libopenimageio
+  - eigen=5.0
+  - libhwy=1.4
+  - cli11
   - fmt
   - indicators
+  - libopenimageio
   - nlohmann_json
+  - gtest
+  - benchmark
+  - clang-tools=21
