@@ -11,12 +11,12 @@ export default defineConfig(
     rules: { eqeqeq: 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [typescript.configs.strict],
   },
   {
     // The source has types, and so gets the rules that need them.
-    files: ['{wasm,web}/**/*.ts'],
+    files: ['{wasm,web}/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
