@@ -5,6 +5,7 @@ dependencies:
   - cxx-compiler
   - cmake
   - ninja
+  - ccache
   - eigen=5.0
   - libhwy=1.4
   - cli11
