@@ -46,8 +46,8 @@ export function environment(name, file) {
 }
 
 /** Puts an environment's programs first on PATH. @param {string} prefix */
-export function activate(prefix) {
-  process.env.PATH = [path.join(prefix, 'bin'), process.env.PATH].join(path.delimiter);
+export function activate(prefix, programs = 'bin') {
+  process.env.PATH = [path.join(prefix, programs), process.env.PATH].join(path.delimiter);
 }
 
 export function installPackages() {

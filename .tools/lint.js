@@ -1,0 +1,60 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+
+import { fail, root, run, say } from './shell.js';
+
+/** The project's files, committed or not. @param {string[]} patterns */
+function files(...patterns) {
+  const list = ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard', ...patterns];
+  const names = run(list, { stdio: 'pipe' }).split('\0');
+  return names.filter((name) => name && existsSync(path.join(root, name)));
+}
+
+const cppFiles = () => files('*.cpp', '*.h');
+const webFiles = () => files('*.js', '*.ts', '*.tsx', '*.css', '*.html');
+
+export function format() {
+  run(['clang-format', '-i', ...cppFiles()]);
+  run(['prettier', '--write', '--log-level=warn', ...webFiles()]);
+}
+
+/** One for each source. A file that neither build compiles borrows the flags of a native one. */
+function tidyCommands() {
+  const emscripten = run(['em++', '--cflags', '-pthread'], { stdio: 'pipe' })
+    .trim()
+    .split(/ (?=-)/);
+  return files('*.cpp').map((file) => [
+    ...['clang-tidy', '--quiet', file],
+    ...(file.startsWith('wasm/')
+      ? ['-p', 'build/wasm', ...emscripten.map((flag) => `--extra-arg=${flag}`)]
+      : ['-p', 'build/native']),
+  ]);
+}
+
+/** Runs every check, one on each core, and shows what those that fail have found. */
+export async function lint() {
+  const commands = [
+    ['clang-format', '--dry-run', '--Werror', ...cppFiles()],
+    ['prettier', '--check', ...webFiles()],
+    ['eslint', '--config', '.config/eslint.config.js', '--max-warnings=0', '.'],
+    ...files('*tsconfig.json').map((project) => ['tsc', '--noEmit', '--project', project]),
+    ...tidyCommands(),
+  ];
+  say(`running ${commands.length} checks.`);
+  let failures = 0;
+  const queue = commands.values();
+  const work = async () => {
+    for (const [program = '', ...args] of queue) {
+      await new Promise((resolve) => {
+        execFile(program, args, { cwd: root, maxBuffer: Infinity }, (error, stdout, stderr) => {
+          if (error) console.error(`${program} failed:\n${stdout}${stderr}`);
+          resolve((failures += error ? 1 : 0));
+        });
+      });
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (failures > 0) fail(`${failures} checks failed. \`npm run format\` mends the formatting.`);
+}

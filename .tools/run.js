@@ -1,0 +1,61 @@
+// The npm scripts. Each installs what it lacks, so each works in a fresh clone.
+
+import path from 'node:path';
+
+import { buildNative, buildPackage, buildSite, configureNative, useWasmTools } from './build.js';
+import { format, lint } from './lint.js';
+import { environment, installBrowser } from './setup.js';
+import { fail, run } from './shell.js';
+
+const [name = '', ...args] = process.argv.slice(2);
+
+/** @type {Record<string, () => void | Promise<void>>} */
+const tasks = {
+  package: buildPackage,
+
+  start() {
+    buildPackage();
+    buildSite();
+    run(['vite', 'preview', 'web', ...args]);
+  },
+
+  build() {
+    buildPackage();
+    buildSite();
+    buildNative('atomsmith_cli');
+  },
+
+  async test() {
+    buildPackage();
+    buildSite();
+    buildNative();
+    await installBrowser();
+    // Arguments pick among the JavaScript tests.
+    if (args.length === 0) run(['ctest', '--preset=native']);
+    run(['vitest', 'run', '--config', '.config/vitest.config.js', '--root', '.', ...args]);
+  },
+
+  async bench() {
+    buildPackage();
+    buildNative('atomsmith_cli', 'atomsmith_bench');
+    await installBrowser();
+    const python = () => path.join(environment('peers', 'bench/environment.yml'), 'bin', 'python');
+    process.env.ATOMSMITH_PYTHON ??= python();
+    run(['node', 'bench/run.ts', ...args]);
+  },
+
+  async lint() {
+    buildPackage();
+    configureNative();
+    await lint();
+  },
+
+  format() {
+    useWasmTools();
+    configureNative();
+    format();
+  },
+};
+
+if (parseInt(process.versions.node) < 20) fail('install Node 20 or later, then run this again.');
+await (tasks[name] ?? fail(`the tasks are ${Object.keys(tasks).join(', ')}.`))();

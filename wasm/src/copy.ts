@@ -1,0 +1,33 @@
+import { InvalidArgumentError, OutOfMemoryError } from './errors.js';
+
+const gridKeys = ['data', 'rows', 'cols', 'width', 'height', 'channels'];
+
+function copyArray(array: ArrayBufferView): unknown {
+  // By its tag, as the array may be a Node Buffer or come from another frame.
+  const type = Reflect.get(array, Symbol.toStringTag) as 'Uint8Array' | 'DataView';
+  if (type === 'DataView') return new DataView(new ArrayBuffer(0));
+  try {
+    return new globalThis[type](array as Uint8Array);
+  } catch (error) {
+    throw error instanceof RangeError ? new OutOfMemoryError() : error;
+  }
+}
+
+function copy(value: unknown, name: string): unknown {
+  if (typeof value === 'function' || typeof value === 'symbol') {
+    throw new InvalidArgumentError(name, `is a ${typeof value}, which this call does not take`);
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (ArrayBuffer.isView(value)) return copyArray(value);
+  if (Array.isArray(value)) return value.map((element) => copy(element, name));
+  // A matrix or picture may be an instance of any class, with getters and members of its own.
+  return copyFields(value, 'data' in value ? gridKeys : Object.keys(value));
+}
+
+/**
+ * Plain data with arrays of its own, fit to move to a worker. The caller may reuse what it passed
+ * at once, and a view of a large buffer costs only its own size.
+ */
+export function copyFields(object: object, keys = Object.keys(object)): Record<string, unknown> {
+  return Object.fromEntries(keys.map((key) => [key, copy(Reflect.get(object, key), key)]));
+}

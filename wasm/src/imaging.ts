@@ -1,0 +1,49 @@
+import { call } from './call.js';
+import type { Control } from './call.js';
+import type { Bytes, Matrix, Picture, PictureLike } from './data.js';
+import type { DenoiseOptions, InpaintOptions } from './described.js';
+
+export interface Denoised<P extends Picture = Picture> {
+  /** Of the input's kind, size and sample type, with its alpha unchanged. */
+  image: PictureLike<P>;
+  /** The deviation of the noise, as given or as estimated, in the image's units. */
+  sigma: number;
+  /** The atoms that were used. The `dictionary` option applies them to another picture. */
+  dictionary: Matrix<Float32Array>;
+}
+
+/** The core knows one type of byte array, and no ImageData. */
+function like<P extends Picture>(input: P, output: Picture): PictureLike<P> {
+  if (input.data[Symbol.toStringTag] !== 'Uint8ClampedArray') return output as PictureLike<P>;
+  const data = new Uint8ClampedArray(output.data.buffer as ArrayBuffer);
+  return (
+    typeof ImageData === 'function' && input instanceof ImageData
+      ? new ImageData(data, output.width, output.height, { colorSpace: input.colorSpace })
+      : { ...output, data }
+  ) as PictureLike<P>;
+}
+
+/**
+ * Removes the noise from a grey or colour picture.
+ *
+ * @example
+ * const { image } = await denoise(context.getImageData(0, 0, width, height));
+ * context.putImageData(image, 0, 0);
+ */
+export async function denoise<P extends Picture>(
+  image: P,
+  options: DenoiseOptions & Control = {},
+): Promise<Denoised<P>> {
+  const denoised = await call<Denoised>('denoise', { image }, options);
+  return { ...denoised, image: like(image, denoised.image) };
+}
+
+/** Fills the pixels that are non-zero in the mask, and leaves the others as they are. */
+export async function inpaint<P extends Picture>(
+  image: P,
+  mask: Picture<Bytes> | Bytes,
+  options: InpaintOptions & Control = {},
+): Promise<{ image: PictureLike<P> }> {
+  if (ArrayBuffer.isView(mask)) mask = { data: mask, width: image.width, height: image.height };
+  return { image: like(image, await call('inpaint', { image, mask }, options)) };
+}

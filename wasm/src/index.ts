@@ -1,0 +1,12 @@
+export type { Control } from './call.js';
+export * from './coding.js';
+export type * from './data.js';
+export * from './described.js';
+export * from './errors.js';
+export * from './experiments.js';
+export * from './imaging.js';
+export * from './learner.js';
+export * from './learning.js';
+export { memoryUsage } from './pool.js';
+export { configure } from './settings.js';
+export type { Configuration } from './settings.js';

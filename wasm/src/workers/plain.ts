@@ -1,0 +1,4 @@
+import createCore from './plain-core.js';
+import { serve } from './serve.js';
+
+serve(self, createCore);

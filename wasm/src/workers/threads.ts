@@ -1,0 +1,4 @@
+import createCore from './threads-core.js';
+import { serve } from './serve.js';
+
+serve(self, createCore);
