@@ -35,6 +35,10 @@ struct NoiseOptions {
 template <Sample T>
 Image<float> add_noise(const ImageView<T>& image, const NoiseOptions& options = {});
 
+/// The same noise, with the result rounded and clamped to the picture's own type.
+template <Sample T>
+Image<T> add_noise_clamped(const ImageView<T>& image, const NoiseOptions& options = {});
+
 struct PsnrOptions {
   std::optional<double> peak;
 
@@ -132,6 +136,7 @@ struct PatchExplanation {
   double mean = 0;
   std::vector<int> atoms;
   std::vector<double> weights;
+  Matrix<double> partial_sums;
 
   void describe(auto&& field) {
     field("left", left, "The patch's first column.");
@@ -142,6 +147,7 @@ struct PatchExplanation {
     field("mean", mean, "The patch's mean, which is not coded.");
     field("atoms", atoms, "The atoms in the code, the heaviest first. A flat patch has none.");
     field("weights", weights, "Their coefficients.");
+    field("partialSums", partial_sums, "For each atom, the estimate up to and including it.");
   }
 };
 

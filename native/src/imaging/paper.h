@@ -6,48 +6,57 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "atomsmith/encode.h"
-#include "atomsmith/image.h"
 #include "base/job.h"
+#include "imaging/planes.h"
 
 namespace atomsmith::paper {
 
 inline constexpr int kPatchSize = 8;
 inline constexpr int kAtoms = 256;
 
-/// A plane here is a picture of one channel and any size, whose values the caller has checked.
+/// For planes of any size, in the paper's units: white is 255.
 struct Settings {
-  double sigma = 0;  ///< Above zero.
-  double peak = 255;
+  double sigma = 0;
   std::string algorithm = "pure";  ///< A learner, or dct.
   bool literal = false;
   std::uint32_t seed = 0;
 };
 
+/// Throws InvalidArgument for `argument` unless the name is dct or that of a plain learner.
+void check_algorithm(const std::string& algorithm, std::string_view argument);
+
 /// The stop rule for a patch of `length` pixels: a residual of 1.15 sigma per pixel.
 CodingOptions coding(double sigma, Index length);
 
 /// 5000 of the plane's patches in random order, or all if it has fewer, without their means.
-Matrix<float> training_patches(const ImageView<float>& plane, std::uint32_t seed);
+Matrix<float> training_patches(const Plane& plane, std::uint32_t seed);
 
-/// Sees the dictionary after `epoch` of `epochs` passes over the training patches.
-using Watcher = std::function<void(const Matrix<float>& dictionary, double epoch, int epochs)>;
+/// Sees the dictionary after `epoch` passes over the training patches, which is `fraction` of all.
+using Watcher = std::function<void(const Matrix<float>& dictionary, double epoch, double fraction)>;
 
 /// Starts from the overcomplete DCT.
 Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& settings,
-                               const Job& job, const Watcher& watch = {});
+                               const Job& job, const Watcher& watch);
 
-/// The atoms are square patches of any size.
-Image<float> denoise_with(const ImageView<float>& plane, const Matrix<float>& dictionary,
-                          const Settings& settings, const Job& job);
+/// The width of the square patches that a dictionary holds. Throws InvalidArgument if it has none.
+int patch_size(const MatrixRef<float>& dictionary);
+
+/// The plane, mirrored beyond its edges where it is smaller than a patch.
+Plane padded_to(int size, const Plane& plane);
+
+/// Codes every patch, and averages the estimates with the noisy plane.
+Plane denoise_with(const Plane& plane, const Matrix<float>& dictionary, const Settings& settings,
+                   const Job& job);
 
 struct Result {
-  Image<float> plane;
+  Plane plane;
   Matrix<float> dictionary;
 };
 
 /// Both steps: the `paper` preset.
-Result denoise(const ImageView<float>& plane, const Settings& settings, const Job& job);
+Result denoise(const Plane& plane, const Settings& settings, const Job& job);
 
 }  // namespace atomsmith::paper

@@ -7,16 +7,6 @@
 #include "base/check.h"
 
 namespace atomsmith {
-namespace {
-
-template <Sample T>
-T to_sample(double value) {
-  using Limits = std::numeric_limits<T>;
-  const double rounding = Limits::is_integer ? 0.5 : 0;
-  return static_cast<T>(std::clamp<double>(value + rounding, Limits::lowest(), Limits::max()));
-}
-
-}  // namespace
 
 void check_shape(std::string_view argument, int width, int height, int channels,
                  std::size_t samples) {

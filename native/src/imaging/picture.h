@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 #include <variant>
@@ -13,6 +15,14 @@ namespace atomsmith {
 /// Throws InvalidArgument unless the shape is within the limits and has `samples` values.
 void check_shape(std::string_view argument, int width, int height, int channels,
                  std::size_t samples);
+
+/// Rounded and clamped to the type.
+template <Sample T>
+T to_sample(double value) {
+  using Limits = std::numeric_limits<T>;
+  const double rounding = Limits::is_integer ? 0.5 : 0;
+  return static_cast<T>(std::clamp<double>(value + rounding, Limits::lowest(), Limits::max()));
+}
 
 /// A plane holds (sample − origin) / step, so that floats serve at any scale and offset.
 struct Units {
