@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['build/']),
+  globalIgnores(['build/', 'wasm/src/described.ts']),
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...globals.node } },

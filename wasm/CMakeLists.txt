@@ -51,6 +51,12 @@ add_core(node -sENVIRONMENT=node ${threads})
 # A browser starts no worker while its parent computes, so there the threads start with the module.
 add_core(threads -sENVIRONMENT=worker ${threads} -sPTHREAD_POOL_SIZE=Module.cores-1)
 
+# The licences of what Emscripten links in. The last holds the Apache licence, which is Highway's too.
+configure_file("${EMSCRIPTEN_ROOT_PATH}/LICENSE" "${PACKAGE_DIR}/licenses/emscripten.txt" COPYONLY)
+set(system "${EMSCRIPTEN_ROOT_PATH}/system/lib")
+configure_file("${system}/libc/musl/COPYRIGHT" "${PACKAGE_DIR}/licenses/musl.txt" COPYONLY)
+configure_file("${system}/libcxx/LICENSE.TXT" "${PACKAGE_DIR}/licenses/libcxx.txt" COPYONLY)
+
 add_executable(print-typescript)
 target_link_libraries(print-typescript PRIVATE typescript values)
 target_link_options(print-typescript PRIVATE -sENVIRONMENT=node)

@@ -42,6 +42,12 @@ val make_noisy(Call& call) {
   return with_image(call, [&](const auto& image) { return to_js(add_noise(image, options)); });
 }
 
+val make_noisy_clamped(Call& call) {
+  const auto options = call.options<NoiseOptions>();
+  return with_image(call,
+                    [&](const auto& image) { return to_js(add_noise_clamped(image, options)); });
+}
+
 val measure_psnr(Call& call) {
   const auto options = call.options<PsnrOptions>();
   return with_image(call, [&](const auto& image) {
@@ -76,6 +82,7 @@ EMSCRIPTEN_BINDINGS(imaging) {
   expose<inpaint_image>("inpaint");
   expose<make_grey>("toGrey");
   expose<make_noisy>("addNoise");
+  expose<make_noisy_clamped>("addNoiseClamped");
   expose<measure_psnr>("psnr");
   expose<watch_paper_denoising>("runPaperDenoising");
   expose<explain_spot>("explainPatch");

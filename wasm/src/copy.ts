@@ -14,7 +14,7 @@ function copyArray(array: ArrayBufferView): unknown {
 }
 
 function copy(value: unknown, name: string): unknown {
-  if (typeof value === 'function' || typeof value === 'symbol') {
+  if (['function', 'symbol', 'bigint'].includes(typeof value)) {
     throw new InvalidArgumentError(name, `is a ${typeof value}, which this call does not take`);
   }
   if (typeof value !== 'object' || value === null) return value;

@@ -2,8 +2,9 @@
 
 import { call } from './call.js';
 import type { Control } from './call.js';
-import type { Matrix, Picture } from './data.js';
+import type { Matrix, Picture, PictureLike } from './data.js';
 import type * as core from './described.js';
+import { like } from './picture.js';
 
 const alone = { alone: true };
 
@@ -59,6 +60,14 @@ export function addNoise(
   options: core.NoiseOptions & Control = {},
 ): Promise<FloatPicture> {
   return call('addNoise', { image }, options, alone);
+}
+
+/** The same noise, rounded and clamped to the picture's own type. */
+export async function addNoiseClamped<P extends Picture>(
+  image: P,
+  options: core.NoiseOptions & Control = {},
+): Promise<PictureLike<P>> {
+  return like(image, await call('addNoiseClamped', { image }, options, alone));
 }
 
 /** The peak signal-to-noise ratio of a picture against a clean one, in decibels. */

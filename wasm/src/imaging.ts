@@ -2,6 +2,7 @@ import { call } from './call.js';
 import type { Control } from './call.js';
 import type { Bytes, Matrix, Picture, PictureLike } from './data.js';
 import type { DenoiseOptions, InpaintOptions } from './described.js';
+import { like } from './picture.js';
 
 export interface Denoised<P extends Picture = Picture> {
   /** Of the input's kind, size and sample type, with its alpha unchanged. */
@@ -10,17 +11,6 @@ export interface Denoised<P extends Picture = Picture> {
   sigma: number;
   /** The atoms that were used. The `dictionary` option applies them to another picture. */
   dictionary: Matrix<Float32Array>;
-}
-
-/** The core knows one type of byte array, and no ImageData. */
-function like<P extends Picture>(input: P, output: Picture): PictureLike<P> {
-  if (input.data[Symbol.toStringTag] !== 'Uint8ClampedArray') return output as PictureLike<P>;
-  const data = new Uint8ClampedArray(output.data.buffer as ArrayBuffer);
-  return (
-    typeof ImageData === 'function' && input instanceof ImageData
-      ? new ImageData(data, output.width, output.height, { colorSpace: input.colorSpace })
-      : { ...output, data }
-  ) as PictureLike<P>;
 }
 
 /**
@@ -44,6 +34,8 @@ export async function inpaint<P extends Picture>(
   mask: Picture<Bytes> | Bytes,
   options: InpaintOptions & Control = {},
 ): Promise<{ image: PictureLike<P> }> {
-  if (ArrayBuffer.isView(mask)) mask = { data: mask, width: image.width, height: image.height };
+  // The core says what is wrong if there is no image.
+  const { width, height } = Object(image) as Picture;
+  if (ArrayBuffer.isView(mask)) mask = { data: mask, width, height };
   return { image: like(image, await call('inpaint', { image, mask }, options)) };
 }

@@ -80,7 +80,9 @@ function learnerFrom(state: LearnerState): Learner {
         return result();
       }),
     partialFit: (chunk, options) =>
-      withData(chunk, options, async (advance) => void (await advance('feedLearner'))),
+      withData(chunk, options, async (advance) => {
+        await advance('feedLearner');
+      }),
     result: () => inTurn(result),
     save: () => inTurn(() => state.checkpoint.slice()),
     dispose,
