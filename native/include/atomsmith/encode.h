@@ -53,7 +53,8 @@ struct CodingOptions {
 template <class T>
 class Encoder {
  public:
-  Encoder(const MatrixRef<T>& dictionary, const CodingOptions& options);
+  Encoder(const MatrixRef<T>& dictionary, const CodingOptions& options,
+          const Execution& execution = {});
 
   [[nodiscard]] Codes<T> encode(const Signals<T>& signals, const Execution& execution = {}) const;
 
@@ -63,7 +64,7 @@ class Encoder {
 
  private:
   struct Prepared;
-  std::shared_ptr<Prepared> prepared_;
+  std::shared_ptr<const Prepared> prepared_;
 };
 
 /// Finds a sparse w with x ≈ Dw for each signal x. X is M×N and D is M×K.

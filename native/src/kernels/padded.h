@@ -54,7 +54,7 @@ struct Strided {
 };
 
 /// A column-major matrix whose columns start on a cache line and are filled up with zeros, so that
-/// vector loops have no remainder.
+/// vector loops have no remainder. A vector may be loaded from any entry on.
 template <class T>
 class Padded {
  public:
@@ -80,7 +80,7 @@ class Padded {
   void resize_cols(Index cols) {
     if (cols > static_cast<Index>(values_.max_size()) / (stride_ + 1)) throw std::bad_alloc();
     cols_ = cols;
-    values_.resize(stride_ * cols);
+    values_.resize(stride_ * cols + padded<T>(1));
   }
 
   [[nodiscard]] Index rows() const { return rows_; }

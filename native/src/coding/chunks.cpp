@@ -1,0 +1,117 @@
+#include "coding/chunks.h"
+
+#include <cmath>
+#include <limits>
+
+#include "base/check.h"
+
+namespace atomsmith {
+namespace {
+
+constexpr Index kChunkBytes = 32 << 20;
+
+template <class T>
+void check_finite(const Batch<T>& values, const std::uint8_t* missing, Index first,
+                  const char* argument, const char* noun) {
+  for (Index n = 0; n < values.count; ++n) {
+    const auto column = values.matrix().col(n);
+    if ((column * T{0}).sum() == 0) continue;
+    for (Index m = 0; m < values.length; ++m) {
+      require(
+          std::isfinite(column[m]) || (missing != nullptr && missing[n * values.length + m] != 0),
+          argument, "must be finite, but ", noun, " ", first + n, " has ", column[m],
+          " at position ", m, " (both counted from 0)");
+    }
+  }
+}
+
+}  // namespace
+
+template <class T>
+Chunks<T>::Chunks(const Signals<T>& signals)
+    : signals_(signals), chunk_size_(std::max<Index>(signals.count(), 1)) {
+  require(length() >= 1 && length() <= kMaxLength, "signals", "must have from 1 to ", kMaxLength,
+          " values each, but have ", length());
+  require(signal_count() >= 0 && signal_count() < std::numeric_limits<std::int32_t>::max(),
+          "signals", "must be fewer than 2^31, but are ", signal_count());
+  if (const auto& mask = signals.missing_) {
+    require(mask->rows() == length() && mask->cols() == signal_count(), "mask",
+            "must have the shape of the signals, ", signal_count(), " of length ", length(),
+            ", but has ", mask->cols(), " of length ", mask->rows());
+  }
+  if (!signals.values_) chunk_size_ = kChunkBytes / static_cast<Index>(sizeof(T)) / length();
+}
+
+template <class T>
+Batch<T> Chunks<T>::read_unchecked(Index chunk) {
+  if (signals_.values_ && !masked()) return Batch<T>::of(*signals_.values_);
+  if (loaded_ == chunk) return Batch<T>::of(copy_, masked());
+
+  loaded_ = checked_ = -1;
+  const Index count = first(chunk + 1) - first(chunk);
+  copy_.resize(length(), count);
+  if (signals_.values_) {
+    copy_ = *signals_.values_;
+  } else {
+    signals_.read_(first(chunk), count, copy_.data());
+  }
+  if (masked()) {
+    Mask read_mask;
+    if (!signals_.missing_) {
+      read_mask.resize(length(), count);
+      signals_.read_missing_(first(chunk), count, read_mask.data());
+    }
+    const Mask& mask = signals_.missing_ ? *signals_.missing_ : read_mask;
+    check_finite(Batch<T>::of(copy_), mask.data(), first(chunk), "signals", "signal");
+    copy_ = (mask.array() != 0).select(std::numeric_limits<T>::quiet_NaN(), copy_);
+    checked_ = chunk;
+  }
+  loaded_ = chunk;
+  return Batch<T>::of(copy_, masked());
+}
+
+template <class T>
+Batch<T> Chunks<T>::read(Index chunk) {
+  const Batch<T> batch = read_unchecked(chunk);
+  if (checked_ != chunk) check_finite(batch, nullptr, first(chunk), "signals", "signal");
+  checked_ = chunk;
+  return batch;
+}
+
+template <class T>
+void check_dictionary(const MatrixRef<T>& dictionary, const char* argument) {
+  require(dictionary.cols() >= 1 && dictionary.cols() <= kMaxAtoms, argument,
+          "must have from 1 to ", kMaxAtoms, " atoms, but has ", dictionary.cols());
+  require(dictionary.rows() >= 1 && dictionary.rows() <= kMaxLength, argument,
+          "must have from 1 to ", kMaxLength, " values in an atom, but has ", dictionary.rows());
+  check_finite(Batch<T>::of(dictionary), nullptr, 0, argument, "atom");
+  // Products of two atoms must neither overflow nor vanish.
+  constexpr double kRange = std::is_same_v<T, float> ? 1e15 : 1e100;
+  for (Index k = 0; k < dictionary.cols(); ++k) {
+    const double peak = dictionary.col(k).cwiseAbs().maxCoeff();
+    require(peak == 0 || (peak >= 1 / kRange && peak <= kRange), argument,
+            "must have atoms of a size from ", 1 / kRange, " to ", kRange, ", but atom ", k,
+            " peaks at ", peak);
+  }
+}
+
+void check_lengths(Index length, Index signals, Index atom_length, Index atoms) {
+  const char* hint = "";
+  if (signals == atom_length) {
+    hint = "; transposing the signals would fit";
+  } else if (atoms == length) {
+    hint = "; transposing the dictionary would fit";
+  } else if (signals == atoms) {
+    hint = "; transposing both would fit";
+  }
+  require(length == atom_length, "signals", "must be as long as the atoms, but there are ", signals,
+          " signals of length ", length, " (", signals, "×", length, ") and ", atoms,
+          " atoms of length ", atom_length, " (", atoms, "×", atom_length, ")", hint);
+}
+
+template class Chunks<float>;
+template class Chunks<double>;
+template void check_dictionary(const MatrixRef<float>&, const char*);
+template void check_dictionary(const MatrixRef<double>&, const char*);
+
+}  // namespace atomsmith

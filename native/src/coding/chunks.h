@@ -1,0 +1,46 @@
+#pragma once
+
+#include "atomsmith/signals.h"
+#include "kernels/batch.h"
+
+namespace atomsmith {
+
+/// Hands out Signals a chunk at a time. Signals in memory are one chunk.
+template <class T>
+class Chunks {
+ public:
+  /// Throws if the shape is past the limits, or is not the mask's.
+  explicit Chunks(const Signals<T>& signals);
+
+  [[nodiscard]] Index length() const { return signals_.length(); }
+  [[nodiscard]] Index signal_count() const { return signals_.count(); }
+  [[nodiscard]] bool masked() const { return signals_.masked(); }
+  [[nodiscard]] Index size() const { return (signal_count() + chunk_size_ - 1) / chunk_size_; }
+
+  /// The number of a chunk's first signal; past the last chunk, the number of signals.
+  [[nodiscard]] Index first(Index chunk) const {
+    return std::min(chunk * chunk_size_, signal_count());
+  }
+
+  /// Valid until another chunk is read. Throws if a value that is not masked is not finite.
+  Batch<T> read(Index chunk);
+
+  /// Leaves it to the caller, who looks at every value anyway, to call `read` on seeing a bad one.
+  Batch<T> read_unchecked(Index chunk);
+
+ private:
+  const Signals<T>& signals_;
+  Index chunk_size_;
+  Index loaded_ = -1;
+  Index checked_ = -1;
+  Matrix<T> copy_;
+};
+
+/// Throws unless there is an atom, the shape is within the limits, and the values are usable.
+template <class T>
+void check_dictionary(const MatrixRef<T>& dictionary, const char* argument);
+
+/// Throws unless the signals and the atoms have the same length.
+void check_lengths(Index length, Index signals, Index atom_length, Index atoms);
+
+}  // namespace atomsmith

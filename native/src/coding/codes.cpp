@@ -1,0 +1,59 @@
+#include "coding/codes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/check.h"
+#include "coding/chunks.h"
+
+namespace atomsmith {
+namespace {
+
+template <class T>
+Matrix<T> combine(const Codes<T>& codes, const MatrixRef<T>& dictionary) {
+  check_dictionary(dictionary, "dictionary");
+  require(codes.atoms == dictionary.cols(), "codes", "are for ", codes.atoms,
+          " atoms, but the dictionary has ", dictionary.cols());
+  check_codes(codes);
+  Matrix<T> signals = Matrix<T>::Zero(dictionary.rows(), codes.count());
+  for (Index n = 0; n < codes.count(); ++n) {
+    for_each_entry(codes, n,
+                   [&](Index atom, T weight) { signals.col(n) += weight * dictionary.col(atom); });
+  }
+  return signals;
+}
+
+}  // namespace
+
+template <class T>
+void check_codes(const Codes<T>& codes) {
+  require(codes.atoms >= 1 && codes.atoms <= kMaxAtoms, "codes", "must be for 1 to ", kMaxAtoms,
+          " atoms, but are for ", codes.atoms);
+  require(codes.indices.size() == codes.values.size(), "codes", "have ", std::ssize(codes.indices),
+          " indices but ", std::ssize(codes.values), " values");
+  require(!codes.indptr.empty() && codes.indptr.front() == 0 &&
+              std::ranges::is_sorted(codes.indptr) &&
+              codes.indptr.back() == std::ssize(codes.indices),
+          "codes", "must have an indptr that rises from 0 to the number of values");
+  for (Index n = 0; n < codes.count(); ++n) {
+    for_each_entry(codes, n, [&](Index atom, T weight) {
+      require(atom >= 0 && atom < codes.atoms, "codes", "are for ", codes.atoms,
+              " atoms, but code ", n, " uses atom ", atom);
+      require(std::isfinite(weight), "codes", "must be finite, but code ", n, " has ", weight,
+              " for atom ", atom);
+    });
+  }
+}
+
+template void check_codes(const Codes<float>&);
+template void check_codes(const Codes<double>&);
+
+Matrix<float> reconstruct(const Codes<float>& codes, const MatrixRef<float>& dictionary) {
+  return combine(codes, dictionary);
+}
+
+Matrix<double> reconstruct(const Codes<double>& codes, const MatrixRef<double>& dictionary) {
+  return combine(codes, dictionary);
+}
+
+}  // namespace atomsmith

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "atomsmith/codes.h"
+
+namespace atomsmith {
+
+/// Throws unless the codes, which may come from the caller, keep the rules of their type.
+template <class T>
+void check_codes(const Codes<T>& codes);
+
+/// Calls `use(atom, weight)` for each entry of code n.
+template <class T, class Use>
+void for_each_entry(const Codes<T>& codes, Index n, const Use& use) {
+  for (Index i = codes.indptr[n]; i < codes.indptr[n + 1]; ++i) {
+    use(codes.indices[i], codes.values[i]);
+  }
+}
+
+}  // namespace atomsmith

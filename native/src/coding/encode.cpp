@@ -1,0 +1,105 @@
+#include "atomsmith/encode.h"
+
+#include "base/check.h"
+#include "coding/batch_coder.h"
+#include "coding/chunks.h"
+
+namespace atomsmith {
+namespace {
+
+template <class T>
+BatchCoder<T> make_coder(const MatrixRef<T>& dictionary, const CodingOptions& options) {
+  const Index block_size = check_blocks(options.blocks, dictionary.rows(), dictionary.cols());
+  return {dictionary, Rule(options, dictionary.rows(), dictionary.cols(), block_size),
+          options.blocks};
+}
+
+template <class T, class Sink>
+void code_chunks(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job, const Sink& sink) {
+  for (Index i = 0; i < chunks.size(); ++i) {
+    const auto size = static_cast<double>(chunks.size());
+    auto codes = coder.try_code(chunks.read_unchecked(i), job.part(i / size, (i + 1) / size));
+    if (codes) {
+      sink(*codes);
+    } else {
+      chunks.read(i);  // Throws, with the position of the bad value.
+    }
+  }
+}
+
+template <class T>
+Codes<T> code_all(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job) {
+  Codes<T> all{.atoms = coder.atoms().count()};
+  code_chunks(coder, chunks, job, [&](Codes<T>& codes) {
+    if (all.count() == 0) {
+      all = std::move(codes);
+    } else {
+      append(all, codes);
+    }
+  });
+  return all;
+}
+
+template <class T>
+Chunks<T> chunks_for(const Signals<T>& signals, Index atom_length, Index atoms) {
+  check_lengths(signals.length(), signals.count(), atom_length, atoms);
+  return Chunks<T>(signals);
+}
+
+template <class T>
+Codes<T> encode_once(const Signals<T>& signals, const MatrixRef<T>& dictionary,
+                     const CodingOptions& options, const Execution& execution) {
+  const Job job(execution, "coding");
+  check_dictionary(dictionary, "dictionary");
+  Chunks<T> chunks = chunks_for(signals, dictionary.rows(), dictionary.cols());
+  BatchCoder<T> coder = make_coder(dictionary, options);
+  if (!signals.masked()) coder.expect(signals.count(), job);
+  return code_all(coder, chunks, job);
+}
+
+}  // namespace
+
+template <class T>
+struct Encoder<T>::Prepared {
+  BatchCoder<T> coder;
+};
+
+template <class T>
+Encoder<T>::Encoder(const MatrixRef<T>& dictionary, const CodingOptions& options,
+                    const Execution& execution) {
+  check_dictionary(dictionary, "dictionary");
+  auto prepared = std::make_shared<Prepared>(Prepared{make_coder(dictionary, options)});
+  prepared->coder.expect(kMaxAtoms, Job(execution, "preparing"));
+  prepared_ = std::move(prepared);
+}
+
+template <class T>
+Codes<T> Encoder<T>::encode(const Signals<T>& signals, const Execution& execution) const {
+  const auto& atoms = prepared_->coder.atoms();
+  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count());
+  return code_all(prepared_->coder, chunks, Job(execution, "coding"));
+}
+
+template <class T>
+void Encoder<T>::encode_chunks(const Signals<T>& signals,
+                               const std::function<void(const Codes<T>&)>& sink,
+                               const Execution& execution) const {
+  const auto& atoms = prepared_->coder.atoms();
+  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count());
+  code_chunks(prepared_->coder, chunks, Job(execution, "coding"), sink);
+}
+
+template class Encoder<float>;
+template class Encoder<double>;
+
+Codes<float> encode(const Signals<float>& signals, const MatrixRef<float>& dictionary,
+                    const CodingOptions& options, const Execution& execution) {
+  return encode_once(signals, dictionary, options, execution);
+}
+
+Codes<double> encode(const Signals<double>& signals, const MatrixRef<double>& dictionary,
+                     const CodingOptions& options, const Execution& execution) {
+  return encode_once(signals, dictionary, options, execution);
+}
+
+}  // namespace atomsmith

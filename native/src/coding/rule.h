@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "atomsmith/encode.h"
+#include "kernels/pursuit.h"
+
+namespace atomsmith {
+
+/// Coding options that have been checked against a dictionary's shape.
+struct Rule {
+  Coder coder = Coder::kOmp;
+  kernels::Limits limits;
+
+  /// `block_size` is the most atoms in a block, or 0 without a block structure.
+  Rule(const CodingOptions& options, Index length, Index atoms, Index block_size);
+
+  /// The same budget spent on single atoms, as before a block structure is known.
+  [[nodiscard]] Rule atom_by_atom() const;
+
+  /// The dictionary, laid out for this rule. Only block OMP heeds `blocks`.
+  template <class T>
+  [[nodiscard]] kernels::Atoms<T> prepare(const MatrixRef<T>& dictionary,
+                                          std::span<const int> blocks) const;
+
+  template <class T>
+  [[nodiscard]] std::unique_ptr<kernels::Pursuit<T>> pursuit(const kernels::Atoms<T>& atoms) const;
+
+ private:
+  Index most_atoms_;
+};
+
+/// The size of the largest block, or 0 for no structure. Throws if it does not fit the dictionary.
+Index check_blocks(std::span<const int> blocks, Index length, Index atoms);
+
+[[nodiscard]] bool has_stop_rule(const CodingOptions& options);
+
+}  // namespace atomsmith

@@ -1,0 +1,46 @@
+#include "kernels/atoms.h"
+
+#include "kernels/product.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/atoms.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/atoms-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace atomsmith::kernels::HWY_NAMESPACE {
+
+template <class T>
+void fill_gram_columns(Atoms<T>& atoms, Index first, Index count) {
+  const T* scale = atoms.metric.scale.data();
+  kernels::multiply(atoms.transposed, atoms.transposed.strided().transposed().from(0, first), count,
+                    atoms.gram.col(first));
+  for (Index j = first; j < first + count; ++j) {
+    scale_column(atoms.gram.col(j), scale, scale[j], atoms.count());
+  }
+}
+
+}  // namespace atomsmith::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace atomsmith::kernels {
+
+template <class T>
+void measure(Atoms<T>& atoms) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(measure_for<T>)(atoms, nullptr, atoms.metric);
+}
+
+template <class T>
+void fill_gram(Atoms<T>& atoms, Index first, Index count) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(fill_gram_columns<T>)(atoms, first, count);
+}
+
+template void measure(Atoms<float>&);
+template void measure(Atoms<double>&);
+template void fill_gram(Atoms<float>&, Index, Index);
+template void fill_gram(Atoms<double>&, Index, Index);
+
+}  // namespace atomsmith::kernels
+#endif

@@ -1,0 +1,79 @@
+// How the greedy pursuits update their correlations and pick. Compiled once for each target.
+#if defined(ATOMSMITH_PICK_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ATOMSMITH_PICK_INL_H
+#undef ATOMSMITH_PICK_INL_H
+#else
+#define ATOMSMITH_PICK_INL_H
+#endif
+
+#include "kernels/atoms-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace atomsmith::kernels::HWY_NAMESPACE {
+
+/// Scales the correlations c by the metric, and returns the atom with the largest |c|.
+template <class T>
+HWY_INLINE int pick_first(T* c, const T* scale, Index atoms) {
+  Largest<T> largest;
+  for (Index k = 0; k < atoms; k += kLanes<T>) {
+    const auto scaled = hn::Mul(load(c + k), load(scale + k));
+    store(scaled, c + k);
+    largest.add(hn::Abs(scaled));
+  }
+  return largest.position();
+}
+
+/// OMP: c ← c − change, and the atom with the largest |c|.
+template <class T, Index kStep>
+HWY_INLINE int pick_by_correlation(T* c, const Combination<T, kStep>& change) {
+  Largest<T> largest;
+  change.for_each([&](Index k, Vec<T> sum) HWY_ATTR {
+    const auto left = hn::Sub(load(c + k), sum);
+    store(left, c + k);
+    largest.add(hn::Abs(left));
+  });
+  return largest.position();
+}
+
+/// ORMP: `along` is Dᵀq for the newest basis vector q, and the signal has `amount` of q. `outside`
+/// is each atom's squared distance from the span, so taking it lowers the error by c² / outside.
+template <class T, Index kStep>
+HWY_INLINE int pick_by_error_drop(T* c, T* outside, const Combination<T, kStep>& along, T amount) {
+  const auto noise = splat(64 * kEpsilon<T> * static_cast<T>(along.terms));
+  const auto amounts = splat(amount);
+  Largest<T> largest;
+  along.for_each([&](Index k, Vec<T> sum) HWY_ATTR {
+    const auto left = hn::NegMulAdd(sum, amounts, load(c + k));
+    const auto distance = hn::NegMulAdd(sum, sum, load(outside + k));
+    store(left, c + k);
+    store(distance, outside + k);
+    largest.add(
+        hn::IfThenElseZero(hn::Gt(distance, noise), hn::Div(hn::Mul(left, left), distance)));
+  });
+  return largest.position();
+}
+
+/// Block OMP: the block whose span holds the most of the residual.
+template <class T>
+HWY_INLINE int pick_block(const T* c, const Layout& layout, const Padded<T>& whitening) {
+  const Index* const starts = layout.layer_start.data();
+  Largest<T> largest;
+  for (Index b = 0; b < layout.blocks(); b += kLanes<T>) {
+    const T* weights = whitening.col(0) + b;
+    auto energy = splat<T>(0);
+    for (Index i = 0, size = layout.block_size[b]; i < size; ++i) {
+      auto along = splat<T>(0);
+      for (Index t = 0; t <= i; ++t, weights += whitening.stride()) {
+        along = hn::MulAdd(load(weights), load(c + starts[t] + b), along);
+      }
+      energy = hn::MulAdd(along, along, energy);
+    }
+    largest.add(energy);
+  }
+  return largest.position();
+}
+
+}  // namespace atomsmith::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,167 @@
+// What every pursuit does around its own steps. Compiled once for each target.
+#if defined(ATOMSMITH_TILED_PURSUIT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ATOMSMITH_TILED_PURSUIT_INL_H
+#undef ATOMSMITH_TILED_PURSUIT_INL_H
+#else
+#define ATOMSMITH_TILED_PURSUIT_INL_H
+#endif
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/atoms-inl.h"
+#include "kernels/product.h"
+#include "kernels/pursuit.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace atomsmith::kernels::HWY_NAMESPACE {
+
+/// A signal that needs at least one atom.
+template <class T>
+struct Pending {
+  Index number;     ///< Of its code.
+  const T* values;  ///< As given.
+  T gain;           ///< A power of two that keeps its squares in range; 1 for nearly all signals.
+  T energy;         ///< With the gain, like the correlations.
+  T* correlations;  ///< Dᵀx, not yet scaled by the metric.
+};
+
+/// Correlates a tile of signals with the atoms in one product, and then leaves the tile to
+/// `code_pending`, which needs only columns of the Gram matrix.
+template <class T>
+class TiledPursuit : public Pursuit<T> {
+ public:
+  TiledPursuit(const Atoms<T>& atoms, const Limits& limits)
+      : atoms_(atoms),
+        limits_(limits),
+        correlations_(atoms.count(), 0),
+        columns_(atoms.count(), 0) {}
+
+  bool code(const Batch<T>& signals, Codes<T>& codes) final {
+    constexpr Index kTile = 96;  // A multiple of the product's columns and of any vector's lanes.
+    masked_ = signals.masked;
+    const Index first_number = codes.count();
+    for (Index first = 0; first < signals.count; first += kTile) {
+      const Batch<T> tile = signals.slice(first, kTile);
+      if (!collect(tile, first_number + first)) return false;
+      correlate(tile);
+      code_pending(pending_, codes);
+    }
+    skip_to(first_number + signals.count, codes);
+    return true;
+  }
+
+ protected:
+  virtual void code_pending(std::span<const Pending<T>> signals, Codes<T>& codes) = 0;
+
+  [[nodiscard]] const Atoms<T>& atoms() const { return atoms_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  /// Gives empty codes to the signals before `number`.
+  static void skip_to(Index number, Codes<T>& codes) {
+    while (codes.count() < number) codes.indptr.push_back(codes.indptr.back());
+  }
+
+  /// The atoms' metric, or under a mask the signal's own, which is kept in `own`.
+  const Metric<T>& metric_for(const Pending<T>& signal, Metric<T>& own) const {
+    if (!masked_) return atoms_.metric;
+    measure_for(atoms_, signal.values, own);
+    return own;
+  }
+
+  [[nodiscard]] bool has_gram() const { return !masked_ && atoms_.gram.cols() > 0; }
+  [[nodiscard]] const Padded<T>& gram() const { return has_gram() ? atoms_.gram : columns_; }
+
+  /// The column of `gram()` for an atom. If it has to be computed, it becomes column `spare`.
+  HWY_INLINE int gram_column(const Pending<T>& signal, const T* scale, int atom, Index spare) {
+    if (has_gram()) return atom;
+    compute_column(signal, scale, atom, spare);
+    return static_cast<int>(spare);
+  }
+
+ private:
+  HWY_NOINLINE void compute_column(const Pending<T>& signal, const T* scale, int atom,
+                                   Index spare) {
+    if (spare >= columns_.cols()) columns_.resize_cols(spare + 1);
+    Strided<T> values = atoms_.transposed.strided().transposed().from(0, atom);
+    if (masked_) {
+      for (Index m = 0; m < atoms_.length(); ++m) {
+        copies_[m] = std::isnan(signal.values[m]) ? 0 : values(m, 0);
+      }
+      values = {copies_.data(), 1, 0};
+    }
+    kernels::multiply(atoms_.transposed, values, 1, columns_.col(spare));
+    scale_column(columns_.col(spare), scale, scale[atom], atoms_.count());
+  }
+
+  /// Lists the signals that do not already meet the residual bound.
+  bool collect(const Batch<T>& tile, Index first_number) {
+    constexpr T kSafe = 1e16;
+    if (correlations_.cols() < tile.count) correlations_.resize_cols(tile.count);
+    pending_.clear();
+    as_given_ = !masked_;
+    for (Index n = 0; n < tile.count; ++n) {
+      Pending<T> signal{first_number + n, tile.signal(n), 1,
+                        sum_of_squares(tile.signal(n), tile.length),
+                        correlations_.col(std::ssize(pending_))};
+      if (!(signal.energy > 1 / kSafe && signal.energy < kSafe)) {
+        if (!measure_with_care(signal)) return false;
+        as_given_ = false;
+      }
+      const double bound = limits_.residual * signal.gain;
+      if (signal.energy > bound * bound) pending_.push_back(signal);
+    }
+    as_given_ = as_given_ && std::ssize(pending_) == tile.count;
+    return true;
+  }
+
+  /// For a signal with missing, huge, tiny or non-finite values.
+  HWY_NOINLINE bool measure_with_care(Pending<T>& signal) const {
+    T largest = 0;
+    for (Index m = 0; m < atoms_.length(); ++m) {
+      const T size = std::abs(signal.values[m]);
+      if (masked_ ? std::isinf(size) : !std::isfinite(size)) return false;
+      largest = size > largest ? size : largest;
+    }
+    const T least = std::numeric_limits<T>::min();
+    signal.gain = std::ldexp(T{1}, -std::ilogb(std::max(largest, least)));
+    signal.energy = 0;
+    for (Index m = 0; m < atoms_.length(); ++m) {
+      const T value = seen(signal, m);
+      signal.energy += value * value;
+    }
+    return true;
+  }
+
+  static T seen(const Pending<T>& signal, Index m) {
+    return std::isnan(signal.values[m]) ? 0 : signal.values[m] * signal.gain;
+  }
+
+  void correlate(const Batch<T>& tile) {
+    Strided<T> values{tile.data, 1, tile.stride};
+    if (!as_given_) {
+      copies_.resize(tile.length * tile.count);
+      T* copy = copies_.data();
+      for (const Pending<T>& signal : pending_) {
+        for (Index m = 0; m < tile.length; ++m) copy[m] = seen(signal, m);
+        copy += tile.length;
+      }
+      values = {copies_.data(), 1, tile.length};
+    }
+    kernels::multiply(atoms_.transposed, values, std::ssize(pending_), correlations_.col(0));
+  }
+
+  const Atoms<T>& atoms_;
+  Limits limits_;
+  bool masked_ = false;
+  bool as_given_ = true;
+  std::vector<Pending<T>> pending_;
+  Buffer<T> copies_;
+  Padded<T> correlations_;
+  Padded<T> columns_;
+};
+
+}  // namespace atomsmith::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,130 @@
+// Loops over padded columns that several kernels share. Compiled once for each target.
+#if defined(ATOMSMITH_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ATOMSMITH_VECTORS_INL_H
+#undef ATOMSMITH_VECTORS_INL_H
+#else
+#define ATOMSMITH_VECTORS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <limits>
+
+#include "kernels/padded.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace atomsmith::kernels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+using Tag = hn::ScalableTag<T>;
+template <class T>
+using Vec = hn::Vec<Tag<T>>;
+template <class T>
+using Lanemask = hn::Mask<Tag<T>>;
+template <class T>
+inline constexpr Index kLanes = hn::MaxLanes(Tag<T>());
+template <class T>
+inline constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
+
+template <class T>
+HWY_INLINE Vec<T> load(const T* from) {
+  return hn::LoadU(Tag<T>(), from);
+}
+template <class T>
+HWY_INLINE void store(Vec<T> value, T* to) {
+  hn::StoreU(value, Tag<T>(), to);
+}
+template <class T>
+HWY_INLINE Vec<T> splat(T value) {
+  return hn::Set(Tag<T>(), value);
+}
+
+/// Σ xᵢ², over values that need no padding.
+template <class T>
+HWY_INLINE T sum_of_squares(const T* x, Index count) {
+  auto sum = splat<T>(0);
+  Index i = 0;
+  for (; i + kLanes<T> <= count; i += kLanes<T>) sum = hn::MulAdd(load(x + i), load(x + i), sum);
+  if (i < count) {
+    const auto rest = hn::LoadN(Tag<T>(), x + i, count - i);
+    sum = hn::MulAdd(rest, rest, sum);
+  }
+  return hn::ReduceSum(Tag<T>(), sum);
+}
+
+/// values ← values ⊙ scale · factor
+template <class T>
+HWY_INLINE void scale_column(T* values, const T* scale, T factor, Index count) {
+  for (Index k = 0; k < count; k += kLanes<T>) {
+    store(hn::Mul(load(values + k), hn::Mul(load(scale + k), splat(factor))), values + k);
+  }
+}
+
+/// The largest of some scores, none negative, and its position. The first wins a tie.
+template <class T>
+class Largest {
+ public:
+  HWY_INLINE Largest() : best_(splat<T>(0)), where_(splat<T>(0)), next_(hn::Iota(Tag<T>(), 0)) {}
+
+  /// Takes the next vector of scores.
+  HWY_INLINE void add(Vec<T> scores) {
+    where_ = hn::IfThenElse(hn::Gt(scores, best_), next_, where_);
+    best_ = hn::Max(best_, scores);
+    next_ = hn::Add(next_, splat<T>(kLanes<T>));
+  }
+
+  [[nodiscard]] HWY_INLINE T value() const { return hn::ReduceMax(Tag<T>(), best_); }
+
+  [[nodiscard]] HWY_INLINE int position() const {
+    const auto is_best = hn::Eq(best_, hn::MaxOfLanes(Tag<T>(), best_));
+    // A NaN score would match nothing, and still must not give a position past the end.
+    const auto last = hn::MaxOfLanes(Tag<T>(), where_);
+    return static_cast<int>(hn::ReduceMin(Tag<T>(), hn::IfThenElse(is_best, where_, last)));
+  }
+
+ private:
+  Vec<T> best_;
+  Vec<T> where_;
+  Vec<T> next_;
+};
+
+/// A weighted sum of some columns of a matrix. The lists hold one term every kStep entries.
+template <class T, Index kStep = 1>
+struct Combination {
+  const Padded<T>* matrix;
+  const int* columns;
+  const T* weights;
+  Index terms;
+
+  /// Calls `use(row, sums)` for each vector of rows, in order.
+  template <int kVectors = 8, class Use>
+  HWY_INLINE void for_each(const Use& use, Index row = 0) const {
+    const Index rows = hwy::RoundUpTo(matrix->rows(), kLanes<T>);
+    const Index stride = matrix->stride();
+    const T* const first = matrix->col(0);
+    for (; row + kVectors * kLanes<T> <= rows; row += kVectors * kLanes<T>) {
+      Vec<T> sums[kVectors];
+      HWY_UNROLL(8)
+      for (int v = 0; v < kVectors; ++v) sums[v] = splat<T>(0);
+      for (Index t = 0; t < terms; ++t) {
+        const T* column = first + columns[t * kStep] * stride + row;
+        const auto weight = splat(weights[t * kStep]);
+        HWY_UNROLL(8)
+        for (int v = 0; v < kVectors; ++v) {
+          sums[v] = hn::MulAdd(load(column + v * kLanes<T>), weight, sums[v]);
+        }
+      }
+      HWY_UNROLL(8)
+      for (int v = 0; v < kVectors; ++v) use(row + v * kLanes<T>, sums[v]);
+    }
+    if constexpr (kVectors > 1) {
+      if (row < rows) for_each<kVectors / 2>(use, row);
+    }
+  }
+};
+
+}  // namespace atomsmith::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
