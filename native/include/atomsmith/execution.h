@@ -12,12 +12,14 @@ struct Progress {
   double fraction = 0;
   std::optional<int> epoch;
   std::optional<double> error;
+  std::optional<std::string> notice;
 
   void describe(auto&& field) {
     field("stage", stage, "What is being done, such as 'coding' or 'learning'.");
     field("fraction", fraction, "The share of the whole call that is done, from 0 to 1.");
     field("epoch", epoch, "The epoch that has just ended, counted from 1, if one has.");
     field("error", error, "That epoch's root-mean-square error.");
+    field("notice", notice, "Something the user should be told, such as that a run is very long.");
   }
 };
 

@@ -77,6 +77,8 @@ class Learner {
   /// changes no bit of the result.
   void partial_fit(const Signals<T>& chunk, const Execution& execution = {});
 
+  /// Whether it has been given signals.
+  [[nodiscard]] bool started() const;
   [[nodiscard]] bool done() const;
   [[nodiscard]] const LearnOptions& options() const;
 

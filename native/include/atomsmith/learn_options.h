@@ -79,7 +79,7 @@ struct LearnOptions {
     field("nonnegativeAtoms", nonnegative_atoms, "Allow no negative value in an atom.");
     structure.describe(field);
     field("forgetting", forgetting,
-          "RLS learners: the weight that the past keeps at each signal, in (0, 1].");
+          "RLS learners: the weight that the past keeps at each signal, from 0.5 to 1.");
     field("schedule", schedule, "RLS learners: how the forgetting factor rises to 1.");
     field("scheduleSignals", schedule_signals,
           "The signals over which it rises. By default those of all epochs.");

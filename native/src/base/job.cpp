@@ -29,6 +29,7 @@ Job Job::alone() const {
 
 Execution Job::execution() const {
   return {.threads = threads_, .on_progress = [job = *this](const Progress& progress) {
+            if (progress.notice) job.notify(*progress.notice);
             job.report(progress.fraction, progress.epoch, progress.error);
             return true;
           }};
@@ -37,7 +38,13 @@ Execution Job::execution() const {
 void Job::report(double fraction, std::optional<int> epoch, std::optional<double> error) const {
   if (execution_ == nullptr || !execution_->on_progress) return;
   const double overall = std::min(from_ + fraction * (to_ - from_), 1.0);
-  if (!execution_->on_progress({stage_, overall, epoch, error})) throw Cancelled();
+  if (!execution_->on_progress({stage_, overall, epoch, error, {}})) throw Cancelled();
+}
+
+void Job::notify(const std::string& notice) const {
+  if (execution_ == nullptr || !execution_->on_progress) return;
+  if (!execution_->on_progress({.stage = stage_, .fraction = from_, .notice = notice}))
+    throw Cancelled();
 }
 
 void Job::for_each(std::ptrdiff_t count,

@@ -31,6 +31,9 @@ class Job {
   void report(double fraction, std::optional<int> epoch = {},
               std::optional<double> error = {}) const;
 
+  /// Passes a sentence on to the user, at the start of this stretch.
+  void notify(const std::string& notice) const;
+
   /// Runs `task(index, worker)` for each index in [0, count), and reports as they finish. Tasks
   /// that run at the same time have different workers, in [0, threads()); worker 0 is the calling
   /// thread. For the same bits at any thread count, `count` must not depend on it.

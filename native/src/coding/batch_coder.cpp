@@ -13,27 +13,30 @@ namespace {
 constexpr Index kTile = 96;
 constexpr double kMaxGramBytes = 512 << 20;
 
-/// Tasks finish in any order. This joins their codes as soon as all earlier ones are in, while they
-/// are still in the cache and other threads go on coding.
+/// Tasks finish in any order. Whichever thread completes the next one hands on all that are ready,
+/// while they are still in the cache and the other threads go on coding.
 template <class T>
 class InOrder {
  public:
-  InOrder(Codes<T>& all, Index tasks) : all_(all), early_(tasks) {}
+  explicit InOrder(Index tasks) : early_(tasks + 1) {}
 
-  void add(Index task, const Codes<T>& codes) {
-    const std::scoped_lock lock(mutex_);
+  template <class Deliver>
+  void add(Index task, Codes<T>& codes, const Deliver& deliver) {
+    std::unique_lock lock(mutex_);
     if (task != next_) {
       early_[task] = codes;
       return;
     }
-    append(all_, codes);
-    for (++next_; next_ < std::ssize(early_) && early_[next_]; ++next_) {
-      append(all_, *std::exchange(early_[next_], std::nullopt));
+    for (;; codes = *std::exchange(early_[task], std::nullopt)) {
+      lock.unlock();
+      deliver(task, codes);
+      lock.lock();
+      task = ++next_;
+      if (!early_[task]) return;
     }
   }
 
  private:
-  Codes<T>& all_;
   std::vector<std::optional<Codes<T>>> early_;
   Index next_ = 0;
   std::mutex mutex_;
@@ -69,45 +72,47 @@ void BatchCoder<T>::expect(Index signals, const Job& job) {
 }
 
 template <class T>
-std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const Job& job) const {
+bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& sink) const {
   // A task is long enough to be worth waking a thread for, and short enough to balance them.
-  const double work = static_cast<double>(atoms_.count() + 64) * (atoms_.length() + 64);
-  const Index most_tiles = std::max<Index>(signals.count / kTile / 16, 1);
-  const Index task_size = kTile * std::clamp<Index>(most_tiles, 1 + 4e4 / work, 1 + 4e5 / work);
+  const Index work = (std::min<Index>(atoms_.count(), 4096) + 64) * (atoms_.length() + 64);
+  const Index tiles = std::clamp(signals.count / kTile / 16, 1 + 40000 / work, 1 + 200000 / work);
+  const Index task_size = kTile * tiles;
   const Index tasks = (signals.count + task_size - 1) / task_size;
-
-  Codes<T> all{.atoms = atoms_.count()};
-  all.indptr.reserve(signals.count + 1);
-  const auto& limits = rule_.limits;
-  const double entries = static_cast<double>(signals.count) * limits.atoms;
-  if (limits.residual + limits.penalty + limits.l1 == 0 && entries < 0x1p28) {
-    all.indices.reserve(signals.count * limits.atoms + 1);
-    all.values.reserve(signals.count * limits.atoms + 1);
-  }
-  if (tasks <= 1) {
-    if (!pursuit()->code(signals, all)) return std::nullopt;
-    job.report(1);
-    return all;
-  }
 
   struct alignas(kernels::kLineBytes) Worker {
     std::unique_ptr<kernels::Pursuit<T>> pursuit;
     Codes<T> codes;
   };
   std::vector<Worker> workers(job.threads());
-  InOrder<T> results(all, tasks);
+  InOrder<T> results(tasks);
   std::atomic<bool> finite = true;
   job.for_each(tasks, [&](Index task, int number) {
     Worker& worker = workers[number];
     if (!worker.pursuit) worker.pursuit = pursuit();
     clear(worker.codes);
     if (finite && worker.pursuit->code(signals.slice(task * task_size, task_size), worker.codes)) {
-      results.add(task, worker.codes);
+      results.add(task, worker.codes,
+                  [&](Index ready, const Codes<T>& codes) { sink(ready * task_size, codes); });
     } else {
       finite = false;
     }
   });
-  if (!finite) return std::nullopt;
+  return finite;
+}
+
+template <class T>
+std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const Job& job) const {
+  Codes<T> all{.atoms = atoms_.count()};
+  all.indptr.reserve(signals.count + 1);
+  const auto& limits = rule_.limits;
+  const bool sizes_known = limits.residual + limits.penalty + limits.l1 == 0;
+  if (sizes_known && signals.count < (1 << 28) / limits.atoms) {
+    all.indices.reserve(signals.count * limits.atoms);
+    all.values.reserve(signals.count * limits.atoms);
+  }
+  if (!stream(signals, job, [&](Index, const Codes<T>& codes) { append(all, codes); })) {
+    return std::nullopt;
+  }
   return all;
 }
 

@@ -18,6 +18,12 @@ class BatchCoder {
   /// before the coder is shared, since it writes.
   void expect(Index signals, const Job& job);
 
+  /// Gets the codes of the signals from `first` on: in order and one call at a time, on any thread.
+  using Sink = std::function<void(Index first, const Codes<T>& codes)>;
+
+  /// Returns false if a value is not finite.
+  bool stream(const Batch<T>& signals, const Job& job, const Sink& sink) const;
+
   /// Empty if a value is not finite.
   [[nodiscard]] std::optional<Codes<T>> try_code(const Batch<T>& signals, const Job& job) const;
 

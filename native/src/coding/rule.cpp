@@ -66,7 +66,9 @@ Index check_blocks(std::span<const int> blocks, Index length, Index atoms) {
 }
 
 Rule::Rule(const CodingOptions& options, Index length, Index atoms, Index block_size)
-    : coder(choose_coder(options, block_size > 0)), most_atoms_(std::min(length, atoms)) {
+    : coder(choose_coder(options, block_size > 0)),
+      normalised(coder != Coder::kLasso),
+      most_atoms_(std::min(length, atoms)) {
   require(has_stop_rule(options), "sparsity", "or another stop rule must be given");
   check_counts(options, length, atoms, block_size);
   limits = {.atoms = options.sparsity.value_or(atoms),
@@ -98,7 +100,7 @@ kernels::Atoms<T> Rule::prepare(const MatrixRef<T>& dictionary, std::span<const 
   kernels::Atoms<T> atoms{
       .layout = {dictionary.cols(), coder == Coder::kBlockOmp ? blocks : std::span<const int>()},
       .transposed = {dictionary.cols(), dictionary.rows()},
-      .normalised = coder != Coder::kLasso};
+      .normalised = normalised};
   for (Index k = 0; k < dictionary.cols(); ++k) {
     const T* atom = dictionary.col(atoms.layout.atom_at[k]).data();
     for (Index m = 0; m < dictionary.rows(); ++m) atoms.transposed(k, m) = atom[m];

@@ -12,6 +12,7 @@ namespace atomsmith {
 struct Rule {
   Coder coder = Coder::kOmp;
   kernels::Limits limits;
+  bool normalised;  ///< Whether atoms count as if of unit norm. The lasso takes them as given.
 
   /// `block_size` is the most atoms in a block, or 0 without a block structure.
   Rule(const CodingOptions& options, Index length, Index atoms, Index block_size);

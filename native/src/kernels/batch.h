@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "atomsmith/matrix.h"
 
 namespace atomsmith {
@@ -23,6 +26,16 @@ struct Batch {
   /// At most `size` signals, from `first` on.
   [[nodiscard]] Batch slice(Index first, Index size) const {
     return {signal(first), length, std::min(size, count - first), stride, masked};
+  }
+
+  [[nodiscard]] Batch last(Index size) const {
+    return slice(std::max<Index>(count - size, 0), size);
+  }
+
+  /// Copies the chosen signals into `out`.
+  void gather(std::span<const int> chosen, Matrix<T>& out) const {
+    out.resize(length, std::ssize(chosen));
+    for (Index i = 0; i < out.cols(); ++i) std::copy_n(signal(chosen[i]), length, &out(0, i));
   }
 
   [[nodiscard]] auto matrix() const {

@@ -6,6 +6,18 @@
 
 namespace atomsmith::kernels {
 
+std::vector<std::vector<int>> list_blocks(Index atoms, std::span<const int> labels) {
+  std::map<int, std::size_t> place;
+  std::vector<std::vector<int>> members;
+  for (int atom = 0; atom < atoms; ++atom) {
+    const auto [entry, is_new] =
+        place.try_emplace(labels.empty() ? atom : labels[atom], members.size());
+    if (is_new) members.emplace_back();
+    members[entry->second].push_back(atom);
+  }
+  return members;
+}
+
 Layout::Layout(Index atoms, std::span<const int> blocks) : layer_start{0} {
   if (blocks.empty()) {
     layer_start.push_back(atoms);
@@ -14,13 +26,7 @@ Layout::Layout(Index atoms, std::span<const int> blocks) : layer_start{0} {
     std::iota(atom_at.begin(), atom_at.end(), 0);
     return;
   }
-  std::map<int, std::size_t> place;
-  std::vector<std::vector<int>> members;
-  for (int atom = 0; atom < atoms; ++atom) {
-    const auto [entry, is_new] = place.try_emplace(blocks[atom], members.size());
-    if (is_new) members.emplace_back();
-    members[entry->second].push_back(atom);
-  }
+  auto members = list_blocks(atoms, blocks);
   std::ranges::stable_sort(members, std::greater(), &std::vector<int>::size);
   for (const auto& block : members) block_size.push_back(static_cast<int>(block.size()));
   for (std::size_t layer = 0; layer < members.front().size(); ++layer) {

@@ -37,7 +37,7 @@ enum class Pick : std::uint8_t { kCorrelation, kErrorDrop, kBlock };
 template <class T>
 std::unique_ptr<Pursuit<T>> make_greedy(const Atoms<T>& atoms, const Limits& limits, Pick pick);
 
-/// The lasso and the elastic net. The atoms must not be normalised.
+/// The lasso and the elastic net.
 template <class T>
 std::unique_ptr<Pursuit<T>> make_lasso(const Atoms<T>& atoms, const Limits& limits);
 

@@ -53,6 +53,21 @@ HWY_INLINE T sum_of_squares(const T* x, Index count) {
   return hn::ReduceSum(Tag<T>(), sum);
 }
 
+template <class T>
+HWY_INLINE T dot(const T* a, const T* b, Index count) {
+  auto sum = splat<T>(0);
+  for (Index i = 0; i < count; i += kLanes<T>) sum = hn::MulAdd(load(a + i), load(b + i), sum);
+  return hn::ReduceSum(Tag<T>(), sum);
+}
+
+/// values ← values + factor · other
+template <class T>
+HWY_INLINE void add_scaled(T* values, const T* other, T factor, Index count) {
+  for (Index i = 0; i < count; i += kLanes<T>) {
+    store(hn::MulAdd(load(other + i), splat(factor), load(values + i)), values + i);
+  }
+}
+
 /// values ← values ⊙ scale · factor
 template <class T>
 HWY_INLINE void scale_column(T* values, const T* scale, T factor, Index count) {

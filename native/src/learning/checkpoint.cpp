@@ -1,0 +1,139 @@
+#include "learning/checkpoint.h"
+
+#include <array>
+#include <cmath>
+#include <string_view>
+
+#include "base/archive.h"
+#include "base/check.h"
+#include "learning/plan.h"
+
+namespace atomsmith {
+namespace {
+
+constexpr std::string_view kMagic = "ATOMSMTH";
+constexpr std::uint32_t kVersion = 1;
+
+struct Contents {
+  std::uint32_t value_size;
+  ArchiveReader body;
+};
+
+Contents open(std::span<const std::uint8_t> bytes) {
+  if (bytes.size() < kMagic.size() || !std::ranges::equal(bytes.first(kMagic.size()), kMagic)) {
+    throw FormatError("this is not an atomsmith checkpoint");
+  }
+  if (bytes.size() < kMagic.size() + 12) throw FormatError("the checkpoint is cut short");
+  const auto covered = bytes.first(bytes.size() - 4);
+  ArchiveReader reader(covered.subspan(kMagic.size()));
+  const auto version = reader.next<std::uint32_t>();
+  if (version > kVersion) {
+    throw FormatError(text("the checkpoint has format version ", version,
+                           ", from a newer atomsmith; this one reads up to version ", kVersion));
+  }
+  if (ArchiveReader(bytes.last(4)).next<std::uint32_t>() != checksum(covered)) {
+    throw FormatError("the checkpoint is damaged or cut short: its checksum does not match");
+  }
+  return {reader.next<std::uint32_t>(), reader};
+}
+
+void expect(bool holds, const char* part) {
+  if (!holds) throw FormatError(text("its ", part, " cannot be right"));
+}
+
+/// Each matrix is empty, or has the shape that the learners assume.
+template <class T>
+void check_state(const LearnOptions& options, const State<T>& state) {
+  const auto fits = [](const Matrix<T>& matrix, Index rows, Index cols) {
+    return (matrix.rows() == 0 && matrix.cols() == 0) ||
+           (matrix.rows() == rows && matrix.cols() == cols && matrix.allFinite());
+  };
+  expect(state.waiting >= 0 && state.waiting <= state.recent.cols(), "stream");
+  expect(state.seen >= 0 && state.seen < 0x1p53 && state.settled >= 0 && state.settled < 1 << 30,
+         "counts");
+  const bool started = state.dictionary.size() > 0;
+  const Index length = started ? state.dictionary.rows() : state.recent.rows();
+  expect(length <= kMaxLength, "length");
+  expect(state.recent.cols() == 0 || (length > 0 && state.recent.rows() == length), "stream");
+  expect(!state.recent.array().isInf().any(), "stream");
+  if (!started) {
+    expect(state.history.empty() && state.inverse.size() + state.gram.size() + state.pull.size() +
+                                            state.spares.size() + state.mean.size() ==
+                                        0,
+           "empty state");
+    return;
+  }
+
+  const Plan plan(options, length);
+  const Index competing = plan.atoms + state.spares.cols();
+  expect(fits(state.dictionary, length, plan.atoms), "dictionary");
+  expect(state.energy > 0 && std::isfinite(state.energy), "scale");
+  expect(state.blocks.empty() == (plan.block_size == 0) &&
+             check_blocks(state.blocks, length, plan.atoms) <= plan.block_size,
+         "blocks");
+  expect(std::ssize(state.tally.uses) >= plan.atoms, "usage");
+  expect(fits(state.inverse, plan.atoms, plan.atoms), "RLS matrix");
+  expect(fits(state.spares, length, state.spares.cols()) && competing <= 2 * kMaxLearnedAtoms,
+         "spares");
+  expect(fits(state.mean, length, plan.atoms), "mean");
+  expect(fits(state.gram, competing, competing) && fits(state.pull, length, competing) &&
+             (state.pull.size() == 0 || state.gram.rows() == plan.atoms),
+         "running sums");
+}
+
+}  // namespace
+
+std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
+  static constexpr auto kTable = [] {
+    std::array<std::uint32_t, 256> table{};
+    for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+      table[byte] = byte;
+      for (int bit = 0; bit < 8; ++bit)
+        table[byte] = (table[byte] >> 1) ^ (0xedb88320 * (table[byte] & 1));
+    }
+    return table;
+  }();
+  std::uint32_t crc = ~0U;
+  for (const std::uint8_t byte : bytes) crc = (crc >> 8) ^ kTable[(crc ^ byte) & 0xff];
+  return ~crc;
+}
+
+bool checkpoint_is_double(std::span<const std::uint8_t> checkpoint) {
+  return open(checkpoint).value_size == sizeof(double);
+}
+
+template <class T>
+std::vector<std::uint8_t> write_checkpoint(const Checkpoint<T>& checkpoint) {
+  ArchiveWriter writer;
+  writer.raw(kMagic.data(), kMagic.size());
+  writer.write(kVersion);
+  writer.write(std::uint32_t{sizeof(T)});
+  writer.write(checkpoint);
+  writer.write(checksum(writer.bytes()));
+  return std::move(writer.bytes());
+}
+
+template <class T>
+Checkpoint<T> read_checkpoint(std::span<const std::uint8_t> bytes) {
+  auto [value_size, body] = open(bytes);
+  if (value_size != sizeof(T)) {
+    throw FormatError(text("the checkpoint holds ", 8.0 * value_size, "-bit values, not ",
+                           8.0 * sizeof(T), "-bit ones"));
+  }
+  try {
+    auto checkpoint = body.template next<Checkpoint<T>>();
+    expect(body.at_end(), "size");
+    check_options(checkpoint.options);
+    check_state(checkpoint.options, checkpoint.state);
+    return checkpoint;
+  } catch (const Error& error) {
+    throw FormatError(text("the checkpoint is damaged: ", error.what()));
+  }
+}
+
+template std::vector<std::uint8_t> write_checkpoint(const Checkpoint<float>&);
+template std::vector<std::uint8_t> write_checkpoint(const Checkpoint<double>&);
+template Checkpoint<float> read_checkpoint(std::span<const std::uint8_t>);
+template Checkpoint<double> read_checkpoint(std::span<const std::uint8_t>);
+
+}  // namespace atomsmith

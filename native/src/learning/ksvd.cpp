@@ -1,0 +1,106 @@
+// K-SVD of Aharon, Elad and Bruckstein, and BK-SVD of Zelnik-Manor, Rosenblum and Eldar, of which
+// it is the case with blocks of one: each block in turn becomes the leading singular vectors of
+// what the other blocks leave of its users.
+
+#include <limits>
+
+#include "coding/codes.h"
+#include "kernels/eigen.h"
+#include "learning/algorithms.h"
+#include "learning/dictionary.h"
+#include "learning/pass.h"
+
+namespace atomsmith {
+namespace {
+
+using kernels::Padded;
+
+/// The signals that use a block, with a weight for each of its atoms.
+template <class T>
+struct Users {
+  std::vector<int> signals;
+  std::vector<T> weights;
+};
+
+template <class T>
+std::vector<Users<T>> list_users(const Codes<T>& codes,
+                                 const std::vector<std::vector<int>>& blocks) {
+  std::vector<Users<T>> users(blocks.size());
+  std::vector<std::pair<Index, Index>> place(codes.atoms);  // An atom's block, and its rank in it.
+  for (Index b = 0; b < std::ssize(blocks); ++b) {
+    for (Index i = 0; i < std::ssize(blocks[b]); ++i) place[blocks[b][i]] = {b, i};
+  }
+  for (int n = 0; n < codes.count(); ++n) {
+    for_each_entry(codes, n, [&](Index atom, T weight) {
+      const auto [b, rank] = place[atom];
+      auto& [signals, weights] = users[b];
+      if (signals.empty() || signals.back() != n) {
+        signals.push_back(n);
+        for (std::size_t i = 0; i < blocks[b].size(); ++i) weights.push_back(0);
+      }
+      weights[weights.size() - blocks[b].size() + rank] = weight;
+    });
+  }
+  return users;
+}
+
+/// Subspace iteration from the block's present weights, which are close to the answer already.
+template <class T>
+void refit_block(const Training<T>& training, const Users<T>& users, int most_steps,
+                 Padded<T>& atoms, Padded<T>& residuals) {
+  const T floor = training.plan.rule.limits.nonnegative ? 0 : std::numeric_limits<T>::lowest();
+  const kernels::Explanation<T> explanation{residuals, users.signals, atoms};
+  Padded<T> next(atoms.rows(), atoms.cols());
+  take_back(explanation, users.weights.data(), next);
+  for (int step = 1;; ++step) {
+    if (training.options.nonnegative_atoms) view(next) = view(next).cwiseMax(0);
+    orthonormalise<T>(view(next), view(atoms));
+    const T movement = (view(next) - view(atoms)).squaredNorm();
+    std::swap(atoms, next);
+    // The error is quadratic in the atoms' distance from the answer, so this is rounding's size.
+    if (step == most_steps || movement < 8 * std::numeric_limits<T>::epsilon()) break;
+    view(next).setZero();
+    power_step(explanation, floor, next);
+  }
+  take_out(explanation, floor);
+}
+
+/// It needs every residual at once, so signals that are read on demand get a sweep for each chunk.
+template <class T>
+void sweep(const Training<T>& training, Chunks<T>& signals, int most_steps) {
+  State<T>& state = training.state;
+  const auto blocks = kernels::list_blocks(training.plan.atoms, state.blocks);
+  Padded<T> residuals;
+  for_each_batch(
+      signals, 0, signals.signal_count(), training.job, [&](const Batch<T>& batch, const Job& job) {
+        Pass<T> pass(state.dictionary, training.plan.rule, state.blocks, &state.tally);
+        const auto users = list_users(pass.code(batch, job.part(0, 0.5), residuals), blocks);
+        job.part(0.5, 1).alone().for_each(std::ssize(blocks), [&](Index b, int) {
+          if (users[b].signals.empty()) return;
+          auto columns = state.dictionary(Eigen::placeholders::all, blocks[b]);
+          Padded<T> atoms = kernels::pad(columns);
+          refit_block(training, users[b], most_steps, atoms, residuals);
+          columns = view(atoms);
+        });
+      });
+}
+
+}  // namespace
+
+template <class T>
+void ksvd_epoch(const Training<T>& training, Chunks<T>& signals) {
+  sweep(training, signals, 100);
+}
+
+/// The approximation of Rubinstein, Zibulevsky and Elad stops after the first power step.
+template <class T>
+void ksvd_approx_epoch(const Training<T>& training, Chunks<T>& signals) {
+  sweep(training, signals, 1);
+}
+
+template void ksvd_epoch(const Training<float>&, Chunks<float>&);
+template void ksvd_epoch(const Training<double>&, Chunks<double>&);
+template void ksvd_approx_epoch(const Training<float>&, Chunks<float>&);
+template void ksvd_approx_epoch(const Training<double>&, Chunks<double>&);
+
+}  // namespace atomsmith

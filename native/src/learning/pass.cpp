@@ -1,0 +1,102 @@
+#include "learning/pass.h"
+
+#include <cmath>
+
+#include "coding/codes.h"
+#include "kernels/eigen.h"
+
+namespace atomsmith {
+
+template <class T>
+Pass<T>::Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks,
+              Tally* tally)
+    : coder_(dictionary, rule, blocks),
+      dictionary_(kernels::pad(dictionary)),
+      rule_(rule),
+      tally_(tally) {}
+
+template <class T>
+void Pass<T>::add(const Batch<T>& signals, const Job& job, Sums<T>& sums) {
+  run(signals, job, {.pull = &sums.pull, .gram = &sums.gram}, nullptr);
+}
+
+template <class T>
+Codes<T> Pass<T>::code(const Batch<T>& signals, const Job& job, kernels::Padded<T>& residuals) {
+  Codes<T> all{.atoms = dictionary_.cols()};
+  residuals.reset(signals.length, signals.count);
+  run(signals, job, {.residuals = residuals.col(0)}, &all);
+  return all;
+}
+
+template <class T>
+void Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
+                  Codes<T>* all) {
+  if (!signals.masked) coder_.expect(signals.count, job);
+  if (tally_ != nullptr && std::ssize(tally_->uses) < dictionary_.cols()) {
+    tally_->uses.resize(dictionary_.cols());
+  }
+  std::vector<T> errors;
+  coder_.stream(signals, job, [&](Index first, const Codes<T>& codes) {
+    const Batch<T> part = signals.slice(first, codes.count());
+    errors.resize(part.count);
+    outputs.errors = errors.data();
+    kernels::sum_residuals(dictionary_, part, codes, outputs);
+    if (outputs.residuals != nullptr) outputs.residuals += part.count * dictionary_.stride();
+    if (tally_ != nullptr) count_into(*tally_, rule_, part, codes, errors.data());
+    if (all != nullptr) append(*all, codes);
+  });
+}
+
+template <class T>
+Sums<T> sum_over(const Training<T>& training, Chunks<T>& signals, Index count, const Job& job,
+                 Tally* tally) {
+  Pass<T> pass(training.state.dictionary, training.plan.rule, training.state.blocks, tally);
+  Sums<T> sums(training.plan.length, training.plan.atoms);
+  for_each_batch(signals, 0, count, job,
+                 [&](const Batch<T>& batch, const Job& part) { pass.add(batch, part, sums); });
+  return sums;
+}
+
+template <class T>
+double price(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
+  const auto& limits = rule.limits;
+  // Under a residual bound, an atom is worth about what it would take from noise at the bound.
+  const double each = limits.penalty + 8 * limits.residual * limits.residual / length;
+  double total = each * (codes.indptr[n + 1] - codes.indptr[n]);
+  if (rule.coder == Coder::kLasso) {
+    for_each_entry(codes, n, [&](Index, double weight) {
+      total += 2 * limits.l1 * std::abs(weight) + limits.l2 * weight * weight;
+    });
+  }
+  return total;
+}
+
+template <class T>
+void count_into(Tally& tally, const Rule& rule, const Batch<T>& signals, const Codes<T>& codes,
+                const T* errors) {
+  tally.signals += static_cast<double>(signals.count);
+  tally.values += static_cast<double>(signals.count) * signals.length;
+  if (signals.masked) tally.values -= signals.matrix().array().isNaN().count();
+  double error = tally.squared_error;
+  double cost = tally.cost;
+  for (Index n = 0; n < signals.count; ++n) {
+    error += errors[n];
+    cost += errors[n] + price(rule, signals.length, codes, n);
+  }
+  tally.squared_error = error;
+  tally.cost = cost;
+  for (const int atom : codes.indices) ++tally.uses[atom];
+}
+
+template class Pass<float>;
+template class Pass<double>;
+template Sums<float> sum_over(const Training<float>&, Chunks<float>&, Index, const Job&, Tally*);
+template Sums<double> sum_over(const Training<double>&, Chunks<double>&, Index, const Job&, Tally*);
+template double price(const Rule&, Index, const Codes<float>&, Index);
+template double price(const Rule&, Index, const Codes<double>&, Index);
+template void count_into(Tally&, const Rule&, const Batch<float>&, const Codes<float>&,
+                         const float*);
+template void count_into(Tally&, const Rule&, const Batch<double>&, const Codes<double>&,
+                         const double*);
+
+}  // namespace atomsmith

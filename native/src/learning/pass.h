@@ -1,0 +1,55 @@
+#pragma once
+
+#include "coding/batch_coder.h"
+#include "kernels/residuals.h"
+#include "learning/training.h"
+
+namespace atomsmith {
+
+/// What a pass sums over its signals, with R = X − DW.
+template <class T>
+struct Sums {
+  kernels::Padded<T> pull;  ///< RWᵀ, the direction of steepest descent.
+  kernels::Padded<T> gram;  ///< The lower triangle of WWᵀ.
+
+  Sums(Index length, Index atoms) : pull(length, atoms), gram(atoms, atoms) {}
+};
+
+/// The first half of every batch learner: codes signals with a fixed dictionary, and looks at what
+/// is left of them. The sums run in the signals' order, whatever the threads.
+template <class T>
+class Pass {
+ public:
+  /// Counts into `tally` unless that is null.
+  Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks, Tally* tally);
+
+  void add(const Batch<T>& signals, const Job& job, Sums<T>& sums);
+
+  /// Returns the codes, and makes `residuals` R.
+  Codes<T> code(const Batch<T>& signals, const Job& job, kernels::Padded<T>& residuals);
+
+ private:
+  void run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
+           Codes<T>* all);
+
+  BatchCoder<T> coder_;
+  kernels::Padded<T> dictionary_;
+  const Rule& rule_;
+  Tally* tally_;
+};
+
+/// The sums over the first `count` signals, for the learner's own dictionary.
+template <class T>
+Sums<T> sum_over(const Training<T>& training, Chunks<T>& signals, Index count, const Job& job,
+                 Tally* tally);
+
+/// What the stop rule would pay in squared error to be rid of code n.
+template <class T>
+double price(const Rule& rule, Index length, const Codes<T>& codes, Index n);
+
+/// Counts signals with their codes and squared errors.
+template <class T>
+void count_into(Tally& tally, const Rule& rule, const Batch<T>& signals, const Codes<T>& codes,
+                const T* errors);
+
+}  // namespace atomsmith

@@ -1,0 +1,76 @@
+#include "learning/stream.h"
+
+#include "learning/start.h"
+
+namespace atomsmith {
+
+template <class T>
+Stream<T>::Stream(const Training<T>& training, const Algorithm<T>& algorithm)
+    : training_(training),
+      algorithm_(algorithm),
+      feed_(algorithm.feed(training.options, training.plan)) {}
+
+/// The first atoms and the signals' scale come from the first K signals.
+template <class T>
+Index Stream<T>::wanted() const {
+  const State<T>& state = training_.state;
+  return (state.dictionary.size() == 0 ? training_.plan.atoms : feed_.size) - state.waiting;
+}
+
+template <class T>
+bool Stream<T>::only_stores(Index count) const {
+  return count < wanted();
+}
+
+template <class T>
+void Stream<T>::add(const Batch<T>& signals, const Job& job) {
+  State<T>& state = training_.state;
+  Index first = 0;
+  if (state.dictionary.size() == 0 && state.waiting == 0) {
+    // Silence at the start would only hide the signals' scale.
+    while (first < signals.count && !(signals.matrix().col(first).array().abs() > 0).any()) ++first;
+    state.seen += static_cast<double>(first);
+    state.recent.resize(signals.length, 0);
+  }
+  while (first < signals.count) {
+    const Batch<T> part = signals.slice(first, std::max<Index>(wanted(), 1));
+    state.recent.conservativeResize(signals.length, state.recent.cols() + part.count);
+    state.recent.rightCols(part.count) = part.matrix();
+    state.waiting += static_cast<int>(part.count);
+    const Job share =
+        job.part(1.0 * first / signals.count, 1.0 * (first + part.count) / signals.count);
+    while (wanted() <= 0) learn_waiting(share);
+    first += part.count;
+  }
+}
+
+template <class T>
+void Stream<T>::flush() {
+  while (training_.state.waiting > 0 || training_.state.dictionary.size() == 0) learn_waiting({});
+}
+
+template <class T>
+void Stream<T>::learn_waiting(const Job& job) {
+  State<T>& state = training_.state;
+  if (state.dictionary.size() == 0) {
+    const Signals<T> first(state.recent, state.recent.array().isNaN());
+    Chunks<T> chunks(first);
+    start(training_, chunks);
+    return;
+  }
+
+  const Index count = std::min<Index>(feed_.size, state.waiting);
+  const Index end = state.recent.cols() - state.waiting + count;
+  Batch<T> recent = Batch<T>::of(state.recent.leftCols(end)).last(std::max(feed_.window, count));
+  recent.masked = recent.matrix().hasNaN();
+  training_.job = job;
+  algorithm_.stream(training_, recent, count);
+  state.seen += static_cast<double>(count);
+  state.waiting -= static_cast<int>(count);
+  state.recent = Matrix<T>(state.recent.rightCols(state.waiting + std::min(feed_.window, end)));
+}
+
+template class Stream<float>;
+template class Stream<double>;
+
+}  // namespace atomsmith

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "base/job.h"
+#include "base/random.h"
+#include "coding/chunks.h"
+#include "learning/plan.h"
+#include "learning/state.h"
+
+namespace atomsmith {
+
+/// The epochs of every learner but auto, unless the options say otherwise.
+inline constexpr int kDefaultEpochs = 20;
+
+/// What an algorithm works on during one step.
+template <class T>
+struct Training {
+  const LearnOptions& options;
+  const Plan& plan;
+  State<T>& state;
+  Job job;
+  double span;  ///< The signals that all of learning is expected to see.
+
+  /// Depends only on how far learning has come, so a checkpoint need not hold a generator.
+  [[nodiscard]] Random random() const {
+    return Random(options.seed, static_cast<std::uint64_t>(state.seen) + 1);
+  }
+};
+
+/// Calls `use(batch, job)` on signals [first, end), each batch with its share of the job.
+template <class T, class Use>
+void for_each_batch(Chunks<T>& chunks, Index first, Index end, const Job& job, const Use& use) {
+  const auto share = [&](Index n) { return static_cast<double>(n - first) / (end - first); };
+  for (Index i = 0; i < chunks.size(); ++i) {
+    const Index from = std::max(first, chunks.first(i));
+    const Index to = std::min(end, chunks.first(i + 1));
+    if (from >= to) continue;
+    use(chunks.read(i).slice(from - chunks.first(i), to - from), job.part(share(from), share(to)));
+  }
+}
+
+/// Calls `use(batch, job)` on all signals in random order, about `size` at a time. Signals that are
+/// read on demand are shuffled within each chunk.
+template <class T, class Use>
+void for_each_minibatch(Chunks<T>& chunks, Index size, Random& random, const Job& job,
+                        const Use& use) {
+  const auto total = static_cast<double>(chunks.signal_count());
+  double done = 0;
+  Matrix<T> drawn;
+  for (const int chunk : random.permutation(chunks.size())) {
+    const Batch<T> signals = chunks.read(chunk);
+    const std::vector<int> order = random.permutation(signals.count);
+    Index first = 0;
+    for (Index left = std::max<Index>(signals.count / size, 1); left > 0; --left) {
+      const Index count = (signals.count - first) / left;
+      signals.gather(std::span(order).subspan(first, count), drawn);
+      use(Batch<T>::of(drawn, signals.masked), job.part(done / total, (done + count) / total));
+      first += count;
+      done += count;
+    }
+  }
+}
+
+}  // namespace atomsmith
