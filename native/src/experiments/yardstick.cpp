@@ -1,0 +1,34 @@
+#include "experiments/yardstick.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/stopwatch.h"
+#include "kernels/product.h"
+
+namespace atomsmith {
+
+template <class T>
+double product_seconds(Index length, Index atoms, double signals) {
+  constexpr Index kTile = 96;
+  constexpr int kAttempts = 10;
+  constexpr double kTermsPerAttempt = 2e8;
+  const Matrix<T> values = Matrix<T>::Constant(std::max(atoms, kTile), length, T{0.1});
+  const kernels::Padded<T> transposed_atoms(atoms, length, {values.data(), 1, values.rows()});
+  kernels::Padded<T> product(atoms, kTile);
+  const double tiles = std::ceil(kTermsPerAttempt / static_cast<double>(length * atoms * kTile));
+  double best = std::numeric_limits<double>::infinity();
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Stopwatch stopwatch;
+    for (Index tile = 0; tile < static_cast<Index>(tiles); ++tile) {
+      kernels::multiply(transposed_atoms, {values.data(), 1, length}, kTile, product.col(0));
+    }
+    best = std::min(best, stopwatch.seconds());
+  }
+  return best * signals / (tiles * kTile);
+}
+
+template double product_seconds<float>(Index, Index, double);
+template double product_seconds<double>(Index, Index, double);
+
+}  // namespace atomsmith
