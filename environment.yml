@@ -15,4 +15,5 @@ dependencies:
   - nlohmann_json
   - gtest
   - benchmark
-  - clang-tools=21
+  - clang-tools=22
+  - clang-22 # The built-in headers, for clang-tidy.

@@ -57,7 +57,10 @@ export function buildSite() {
   step(['vite', 'build', 'web', '--logLevel', 'warn']);
 }
 
-/** Prepares build/native, and leaves the compiler at hand for tests that build programs. */
+/**
+ * Prepares build/native, and leaves the compiler at hand for tests that build programs.
+ * Returns the environment's folder.
+ */
 export function configureNative() {
   const tools = environment('native', 'environment.yml');
   activate(tools);
@@ -74,6 +77,7 @@ export function configureNative() {
     '-DATOMSMITH_BENCH=ON',
     '-DCMAKE_EXPORT_COMPILE_COMMANDS=ON',
   ]);
+  return tools;
 }
 
 /** @param {string[]} targets All of them, if none is named. */

@@ -20,27 +20,36 @@ export function format() {
   run(['prettier', '--write', '--log-level=warn', ...webFiles()]);
 }
 
-/** One for each source. A file that neither build compiles borrows the flags of a native one. */
-function tidyCommands() {
-  const emscripten = run(['em++', '--cflags', '-pthread'], { stdio: 'pipe' })
-    .trim()
-    .split(/ (?=-)/);
+/** One for each source. @param {string} tools The native environment's folder. */
+function tidyCommands(tools) {
+  // A file that the build leaves out borrows the flags of a neighbour. One vector width will do.
+  const native = [`-isystem${tools}/include`, '-DHWY_COMPILE_ONLY_STATIC'];
+  // The WASM build's own commands have flags that only Emscripten knows.
+  const cache = run(['em-config', 'CACHE'], { stdio: 'pipe' }).trim();
+  const wasm = [
+    ...['--target=wasm32-unknown-emscripten', `--sysroot=${cache}/sysroot`, '-std=c++20'],
+    ...['-Xclang', '-iwithsysroot/include/compat', `-isystem${tools}/include/eigen3`],
+    ...['-Inative/include', '-Inative/src'],
+  ];
   return files('*.cpp').map((file) => [
     ...['clang-tidy', '--quiet', file],
     ...(file.startsWith('wasm/')
-      ? ['-p', 'build/wasm', ...emscripten.map((flag) => `--extra-arg=${flag}`)]
-      : ['-p', 'build/native']),
+      ? ['--', ...wasm]
+      : ['-p', 'build/native', ...native.map((flag) => `--extra-arg=${flag}`)]),
   ]);
 }
 
-/** Runs every check, one on each core, and shows what those that fail have found. */
-export async function lint() {
+/**
+ * Runs every check, one on each core, and shows what those that fail have found.
+ * @param {string} tools The native environment's folder.
+ */
+export async function lint(tools) {
   const commands = [
     ['clang-format', '--dry-run', '--Werror', ...cppFiles()],
     ['prettier', '--check', ...webFiles()],
     ['eslint', '--config', '.config/eslint.config.js', '--max-warnings=0', '.'],
     ...files('*tsconfig.json').map((project) => ['tsc', '--noEmit', '--project', project]),
-    ...tidyCommands(),
+    ...tidyCommands(tools),
   ];
   say(`running ${commands.length} checks.`);
   let failures = 0;

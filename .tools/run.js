@@ -46,8 +46,7 @@ const tasks = {
 
   async lint() {
     buildPackage();
-    configureNative();
-    await lint();
+    await lint(configureNative());
   },
 
   format() {

@@ -4,7 +4,6 @@ cmake_minimum_required(VERSION 3.25)
 project(atomsmith_wasm LANGUAGES CXX)
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(PACKAGE_DIR "${PROJECT_BINARY_DIR}/../package" CACHE PATH "Where the npm package's files go")
 
 # Eigen and Highway's vector operations are only headers, so the host's copies serve. Highway gets a
