@@ -32,7 +32,7 @@ AnyLearner load_learner(const Call& call) {
 AnyLearner learner_for_signals(const Call& call) {
   AnyLearner learner = load_learner(call);
   const auto* single = std::get_if<Learner<float>>(&learner);
-  if (single != nullptr && !call.has_float_signals() && single->result().signals_seen == 0) {
+  if (single != nullptr && !call.has_float_signals() && !single->started()) {
     return Learner<double>(single->options());
   }
   return learner;

@@ -36,7 +36,8 @@ export function serve(port: Port, createCore: CreateCore): void {
     return {
       progress(progress) {
         const now = performance.now();
-        const notable = progress.epoch !== undefined || progress.fraction === 1;
+        const notable =
+          (progress.epoch ?? progress.notice) !== undefined || progress.fraction === 1;
         if (reported && (notable || now - reportedAt >= progressIntervalMs)) {
           reportedAt = now;
           reply({ progress });
