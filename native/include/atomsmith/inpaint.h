@@ -13,7 +13,11 @@ struct InpaintOptions {
   void describe(auto&& field) { field("seed", seed, "Fixes every random choice."); }
 };
 
-/// Fills the pixels that are non-zero in the mask, and leaves the others as they are.
+/// Fills the pixels that are non-zero in the mask, and leaves the others as they are. What the
+/// missing pixels hold, in alpha too, never affects the result, and may be NaN.
+///
+/// The mask has the picture's size. If it has an alpha channel that varies, that channel is the
+/// mask, as for strokes on a clear layer. Otherwise any non-zero colour marks a pixel.
 template <Sample T>
 Image<T> inpaint(const ImageView<T>& image, const ImageView<std::uint8_t>& mask,
                  const InpaintOptions& options = {}, const Execution& execution = {});

@@ -1,0 +1,220 @@
+// Inpainting goes from coarse to fine. A picture of half the size, whose holes are half as wide,
+// is filled first. It gives the first guess that each tile of the full size then refines.
+
+#include "atomsmith/inpaint.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/check.h"
+#include "base/random.h"
+#include "imaging/inpaint_tile.h"
+#include "imaging/picture.h"
+
+namespace atomsmith {
+namespace {
+
+using inpainting::Holes;
+
+/// Each tile learns a dictionary of its own. Smaller ones fit their content better, but take
+/// longer.
+constexpr int kTile = 128;
+
+Holes holes_in(const ImageView<std::uint8_t>& mask) {
+  const Eigen::Map<const Holes> samples(mask.data.data(), Index{mask.width} * mask.height,
+                                        mask.channels);
+  Holes holes(mask.height, mask.width);
+  auto pixels =
+      Eigen::Map<Eigen::Array<std::uint8_t, Eigen::Dynamic, 1>>(holes.data(), holes.size());
+  const auto last = samples.col(mask.channels - 1);
+  if (mask.channels == 1) {
+    std::ranges::copy(mask.data, holes.data());
+  } else if (mask.channels % 2 == 0 && (last != last(0)).any()) {
+    pixels = last;
+  } else {
+    pixels = samples.leftCols(mask.channels < 3 ? 1 : 3).rowwise().maxCoeff();
+  }
+  return holes;
+}
+
+std::span<const std::uint8_t> flat(const Holes& holes) {
+  return {holes.data(), static_cast<std::size_t>(holes.size())};
+}
+
+/// The smallest rectangle around the holes in a part of the picture. It may be empty.
+Rect around_holes(const Holes& holes, Rect part) {
+  int left = part.x + part.width, right = 0, top = part.y + part.height, bottom = 0;
+  for (int y = part.y; y < part.y + part.height; ++y) {
+    if (holes.row(y).segment(part.x, part.width).maxCoeff() == 0) continue;
+    top = std::min(top, y);
+    bottom = y + 1;
+    for (int x = part.x; x < part.x + part.width; ++x) {
+      if (holes(y, x) == 0) continue;
+      left = std::min(left, x);
+      right = std::max(right, x + 1);
+    }
+  }
+  return {left, top, right - left, bottom - top};
+}
+
+std::vector<Rect> tiles_with_holes(const Holes& holes) {
+  const auto cut = [](Index size, Index i, Index pieces) {
+    return static_cast<int>(size * i / pieces);
+  };
+  const Index across = (holes.cols() + kTile - 1) / kTile;
+  const Index down = (holes.rows() + kTile - 1) / kTile;
+  std::vector<Rect> tiles;
+  for (Index i = 0; i < down; ++i) {
+    for (Index j = 0; j < across; ++j) {
+      const int x = cut(holes.cols(), j, across);
+      const int y = cut(holes.rows(), i, down);
+      const Rect tile = around_holes(
+          holes, {x, y, cut(holes.cols(), j + 1, across) - x, cut(holes.rows(), i + 1, down) - y});
+      if (tile.width > 0) tiles.push_back(tile);
+    }
+  }
+  return tiles;
+}
+
+/// A picture of half the size, in the units in which it was read.
+struct Half {
+  Image<float> image;
+  Holes holes;
+};
+
+/// Each pixel is the mean of the known ones among four, and missing if none is known.
+Half halve(const Picture& picture, const Holes& holes, Units units, const Job& job) {
+  const int width = (picture.width() + 1) / 2;
+  const int height = (picture.height() + 1) / 2;
+  const int planes = picture.planes();
+  Half half{{std::vector<float>(std::size_t{1} * width * height * planes), width, height, planes},
+            Holes(height, width)};
+  job.for_each(height, [&](Index y, int) {
+    const int top = static_cast<int>(2 * y);
+    const int bottom = mirrored(top + 1, picture.height());
+    const Planes rows = picture.read({0, top, 2 * width, 2}, units);
+    for (int x = 0; x < width; ++x) {
+      const int right = std::min(2 * x + 1, picture.width() - 1);
+      const int known =
+          !holes(top, 2 * x) + !holes(top, right) + !holes(bottom, 2 * x) + !holes(bottom, right);
+      half.holes(y, x) = known == 0;
+      for (int c = 0; c < planes; ++c) {
+        half.image.data[(y * width + x) * planes + c] =
+            rows[c].block<2, 2>(0, Index{2} * x).sum() / static_cast<float>(std::max(known, 1));
+      }
+    }
+  });
+  return half;
+}
+
+/// The bilinear enlargement of a picture of half the size, at a pixel of the full size.
+float enlarged(const Image<float>& half, int x, int y, int plane) {
+  const auto at = [&](int column, int row) {
+    const Index pixel = Index{std::clamp(row, 0, half.height - 1)} * half.width +
+                        std::clamp(column, 0, half.width - 1);
+    return half.data[pixel * half.channels + plane];
+  };
+  const int near_x = x / 2, far_x = near_x + x % 2 * 2 - 1;
+  const int near_y = y / 2, far_y = near_y + y % 2 * 2 - 1;
+  return (9 * at(near_x, near_y) + 3 * (at(far_x, near_y) + at(near_x, far_y)) + at(far_x, far_y)) /
+         16;
+}
+
+void fill_tile(const Picture& picture, const Holes& holes, const Image<float>& half, Rect tile,
+               std::uint64_t seed, const Job& job) {
+  const Rect part = tile.grown(inpainting::kMargin);
+  Planes planes = picture.read(part, picture.unit_range());
+  Holes part_holes(part.height, part.width);
+  for (int row = 0; row < part.height; ++row) {
+    for (int column = 0; column < part.width; ++column) {
+      const int x = mirrored(part.x + column, picture.width());
+      const int y = mirrored(part.y + row, picture.height());
+      part_holes(row, column) = holes(y, x);
+      if (holes(y, x) == 0) continue;
+      for (int c = 0; c < picture.planes(); ++c) planes[c](row, column) = enlarged(half, x, y, c);
+    }
+  }
+  inpainting::refine_tile(planes, part_holes, seed, job);
+  for (Plane& plane : planes) {
+    // Nothing in a hole is darker or brighter than all that is known.
+    plane = plane.block(inpainting::kMargin, inpainting::kMargin, tile.height, tile.width)
+                .max(0)
+                .min(1)
+                .eval();
+  }
+  picture.write(tile.x, tile.y, planes, picture.unit_range());
+}
+
+void fill(const Picture& picture, const Holes& holes, std::uint32_t seed, const Job& job) {
+  const std::vector<Rect> tiles = tiles_with_holes(holes);
+  if (tiles.empty()) return;
+  if (picture.lowest() == picture.highest()) {
+    for (const Rect tile : tiles) {
+      const Planes even(picture.planes(), Plane::Zero(tile.height, tile.width));
+      picture.write(tile.x, tile.y, even, picture.unit_range());
+    }
+    return;
+  }
+  Half half = halve(picture, holes, picture.unit_range(), job.part(0, 0.05));
+  if (half.holes.maxCoeff() != 0) {
+    Image<float> filled;
+    fill(Picture(half.image.view(), filled, flat(half.holes)), half.holes, seed,
+         job.part(0.05, 0.25));
+    half.image = std::move(filled);
+  }
+  const Job refining = job.part(0.25, 1);
+  const auto count = static_cast<double>(tiles.size());
+  refining.for_each(std::ssize(tiles), [&](Index index, int worker) {
+    // Only the calling thread may report.
+    const Job part = worker == 0 ? refining.part(index / count, (index + 1) / count) : Job();
+    fill_tile(picture, holes, half.image, tiles[index], Random(seed, index).bits(), part);
+  });
+}
+
+template <Sample T>
+Image<T> filled(const ImageView<T>& image, const Holes& holes, std::uint32_t seed, const Job& job) {
+  Image<T> result;
+  fill(Picture(image, result, flat(holes)), holes, seed, job);
+  return result;
+}
+
+}  // namespace
+
+template <Sample T>
+Image<T> inpaint(const ImageView<T>& image, const ImageView<std::uint8_t>& mask,
+                 const InpaintOptions& options, const Execution& execution) {
+  check_shape("image", image.width, image.height, image.channels, image.data.size());
+  check_shape("mask", mask.width, mask.height, mask.channels, mask.data.size());
+  require(mask.width == image.width && mask.height == image.height, "mask",
+          "must have the image's size, ", image.width, "×", image.height, ", but is ", mask.width,
+          "×", mask.height);
+  const Holes holes = holes_in(mask);
+  require(holes.minCoeff() == 0, "mask",
+          "must leave some pixel known, as zero, but marks them all as missing");
+  const Job job(execution, "inpainting");
+  Image<T> result = filled(image, holes, options.seed, job.part(0, 0.95));
+  if (image.channels % 2 == 0) {
+    // Alpha is filled as a grey picture of its own.
+    using Row = Eigen::Array<T, 1, Eigen::Dynamic>;
+    Eigen::Map<Row, 0, Eigen::InnerStride<>> alpha(&result.data[image.channels - 1], holes.size(),
+                                                   Eigen::InnerStride<>(image.channels));
+    const std::vector<T> given(alpha.begin(), alpha.end());
+    std::ranges::copy(
+        filled<T>({given, image.width, image.height}, holes, options.seed, job.part(0.95, 1)).data,
+        alpha.begin());
+  }
+  job.report(1);
+  return result;
+}
+
+using MaskView = ImageView<std::uint8_t>;
+template Image<std::uint8_t> inpaint(const ImageView<std::uint8_t>&, const MaskView&,
+                                     const InpaintOptions&, const Execution&);
+template Image<std::uint16_t> inpaint(const ImageView<std::uint16_t>&, const MaskView&,
+                                      const InpaintOptions&, const Execution&);
+template Image<float> inpaint(const ImageView<float>&, const MaskView&, const InpaintOptions&,
+                              const Execution&);
+template Image<double> inpaint(const ImageView<double>&, const MaskView&, const InpaintOptions&,
+                               const Execution&);
+
+}  // namespace atomsmith

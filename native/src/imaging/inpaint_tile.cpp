@@ -1,0 +1,102 @@
+#include "imaging/inpaint_tile.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "atomsmith/learn.h"
+#include "base/random.h"
+#include "imaging/patches.h"
+
+namespace atomsmith::inpainting {
+namespace {
+
+constexpr int kPatchSize = 8;
+constexpr int kAtoms = 144;
+constexpr int kMostAtomsInCode = 16;
+constexpr int kSweeps = 12;
+constexpr int kRounds = 16;
+constexpr int kStride = 3;
+
+// The least weight of an atom, in units of the tile's detail, in the first round and the last.
+constexpr double kFirstThreshold = 3.2;
+constexpr double kLastThreshold = 0.3;
+
+// Going past each round's estimate gains as much as half as many rounds again.
+constexpr float kOverRelaxation = 1.8F;
+
+/// Gauss-Seidel sweeps towards the biharmonic fill, which continues both values and slopes.
+void smooth(Plane& plane, const Holes& holes) {
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    for (Index y = 2; y < plane.rows() - 2; ++y) {
+      for (Index x = 2; x < plane.cols() - 2; ++x) {
+        if (holes(y, x) == 0) continue;
+        const auto ring = [&](Index dy, Index dx) {
+          return plane(y + dy, x + dx) + plane(y - dy, x - dx) + plane(y + dx, x - dy) +
+                 plane(y - dx, x + dy);
+        };
+        plane(y, x) = (8 * ring(0, 1) - 2 * ring(1, 1) - ring(0, 2)) / 20;
+      }
+    }
+  }
+}
+
+/// The patches of a grid that touch a hole. The grid shifts with the round, to leave no pattern.
+std::vector<Corner> patches_on_holes(const Holes& holes, int round) {
+  std::vector<Corner> corners;
+  for (int y = (round + round / kStride) % kStride; y + kPatchSize <= holes.rows(); y += kStride) {
+    for (int x = round % kStride; x + kPatchSize <= holes.cols(); x += kStride) {
+      if (holes.block<kPatchSize, kPatchSize>(y, x).any()) corners.push_back({x, y});
+    }
+  }
+  return corners;
+}
+
+Matrix<float> random_patches(const Planes& planes, Index count, Random& random) {
+  std::vector<Corner> corners(count);
+  for (Corner& corner : corners) {
+    corner = {static_cast<int>(random.below(planes[0].cols() - kPatchSize + 1)),
+              static_cast<int>(random.below(planes[0].rows() - kPatchSize + 1))};
+  }
+  return cut_centred_patches(planes, kPatchSize, corners).values;
+}
+
+}  // namespace
+
+// Sparse codes of the patches on a hole keep what fits the rest of the picture, and drop the errors
+// of the guess. Early rounds allow only strong atoms, which carry edges and textures across the
+// hole. Later ones add the detail.
+void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const Job& job) {
+  for (Plane& plane : planes) smooth(plane, holes);
+  Random random(seed);
+  const Matrix<float> sample = random_patches(planes, 500, random);
+  const double detail = sample.norm() / std::sqrt(sample.cols()) / kPatchSize;
+  if (detail < 1e-7) return;  // As flat as float can tell.
+
+  Matrix<float> dictionary = overcomplete_dct<float>(Index{kPatchSize} * kPatchSize, kAtoms)
+                                 .replicate(std::ssize(planes), 1);
+  for (int round = 0; round < kRounds; ++round) {
+    const double threshold = detail * kFirstThreshold *
+                             std::pow(kLastThreshold / kFirstThreshold, round / (kRounds - 1.0));
+    const CodingOptions coding{
+        .sparsity = kMostAtomsInCode, .penalty = threshold * threshold, .coder = Coder::kOrmp};
+    const std::vector<Corner> corners = patches_on_holes(holes, round);
+    if (round % 2 == 0) {
+      // With fewer patches, the atoms would learn the errors of the guess by heart.
+      const Index count = std::clamp<Index>(2 * std::ssize(corners), 1000, 3000);
+      const LearnOptions epoch{
+          .coding = coding, .algorithm = "mod", .epochs = 1, .init = dictionary.cast<double>()};
+      dictionary = learn(random_patches(planes, count, random), epoch, {.threads = 1}).dictionary;
+    }
+    PatchSums sums(planes, kPatchSize);
+    sums.add(corners, Encoder<float>(dictionary, coding, {.threads = 1}), dictionary);
+    const float step = round + 1 < kRounds ? kOverRelaxation : 1;
+    const Plane weight = (holes != 0).cast<float>() * step / sums.count().max(1);
+    for (std::size_t c = 0; c < planes.size(); ++c) {
+      planes[c] += weight * (sums.sum(c) - sums.count() * planes[c]);
+    }
+    job.report((round + 1.0) / kRounds);
+  }
+}
+
+}  // namespace atomsmith::inpainting
