@@ -7,6 +7,9 @@ import { settings } from './settings.js';
 const largeHeapBytes = 64 << 20;
 const largeHeapIdleMs = 5000;
 
+/** How long an aborted call may go on before its worker is ended. */
+const stopGraceMs = 100;
+
 export interface Listener {
   progress(progress: Progress): void;
   snapshot(snapshot: unknown): void;
@@ -23,7 +26,7 @@ export class Lane {
       ? new Int32Array(new SharedArrayBuffer(4))
       : undefined;
   #running: { listener: Listener; finish: (outcome: Outcome) => void } | undefined;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(readonly threaded: boolean) {
     const { platform, locateWasm } = settings;
@@ -40,17 +43,17 @@ export class Lane {
   }
 
   run(request: Omit<Request, 'threaded'>, listener: Listener): Promise<Outcome> {
-    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#timer);
     this.#stop?.fill(0);
     this.#thread.hold?.(true);
     this.#thread.send({ ...request, threaded: this.threaded }, buffersIn(request));
     return new Promise((finish) => (this.#running = { listener, finish }));
   }
 
-  /** Ends the running call. Without shared memory it cannot be told, and the worker ends too. */
+  /** Ends the running call. Without shared memory it cannot be told, but may be about to end. */
   stop(): void {
     if (this.#stop) Atomics.store(this.#stop, 0, 1);
-    else this.#finish({ failure: 'crash' });
+    this.#timer = setTimeout(() => this.#finish({ failure: 'crash' }), stopGraceMs);
   }
 
   #receive(reply: Reply): void {
@@ -60,13 +63,14 @@ export class Lane {
   }
 
   #finish(outcome: Outcome): void {
+    clearTimeout(this.#timer);
     this.heapBytes = outcome.heapBytes ?? 0;
     this.#thread.hold?.(false);
     if (outcome.failure === 'crash' || outcome.failure === 'memory') {
       this.#retire();
     } else if (this.heapBytes > largeHeapBytes) {
-      this.#idleTimer = setTimeout(() => this.#retire(), largeHeapIdleMs);
-      (this.#idleTimer as { unref?: () => void }).unref?.();
+      this.#timer = setTimeout(() => this.#retire(), largeHeapIdleMs);
+      (this.#timer as { unref?: () => void }).unref?.();
     }
     this.#running?.finish(outcome);
     this.#running = undefined;
