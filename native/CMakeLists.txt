@@ -2,6 +2,8 @@ find_package(Eigen3 5.0 REQUIRED NO_MODULE)
 find_package(hwy 1.2 REQUIRED)
 find_package(Threads REQUIRED)
 
+set(warnings -Wall -Wextra -Wno-missing-field-initializers)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 if(ATOMSMITH_SHARED)
   add_library(atomsmith SHARED ${sources})
@@ -14,7 +16,7 @@ target_include_directories(atomsmith
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
   PRIVATE src)
 target_link_libraries(atomsmith PUBLIC Eigen3::Eigen PRIVATE hwy::hwy Threads::Threads)
-target_compile_options(atomsmith PRIVATE -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
+target_compile_options(atomsmith PRIVATE ${warnings} -fno-math-errno)
 
 # One target for each vector width. Kernels hold vectors in arrays, which rules out scalable ones.
 target_compile_definitions(atomsmith PRIVATE
@@ -38,4 +40,8 @@ endif()
 
 if(ATOMSMITH_INSTALL)
   include(cmake/install.cmake)
+endif()
+
+if(ATOMSMITH_CLI)
+  add_subdirectory(cli)
 endif()

@@ -13,3 +13,7 @@ endfunction()
 
 find_package(hwy REQUIRED)
 atomsmith_add_tests(core)
+
+if(ATOMSMITH_CLI)
+  add_subdirectory(fuzz)
+endif()

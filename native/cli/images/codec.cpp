@@ -1,0 +1,210 @@
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagebuf.h>
+#include <OpenImageIO/imagebufalgo.h>
+#include <OpenImageIO/imageio.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "atomsmith/image.h"
+#include "files/image_codec.h"
+
+namespace atomsmith::cli {
+namespace {
+
+using OIIO::ImageSpec;
+using OIIO::TypeDesc;
+
+constexpr int kStripRows = 64;
+
+NumberType number_type(TypeDesc format) {
+  if (format.is_floating_point()) return {'f', format.size()};
+  return {format.is_signed() ? 'i' : 'u', format.size()};
+}
+
+TypeDesc format_of(const Numbers& numbers) {
+  constexpr std::array kFormats{TypeDesc::UINT8, TypeDesc::UINT16, TypeDesc::UINT32,
+                                TypeDesc::INT8,  TypeDesc::INT16,  TypeDesc::INT32,
+                                TypeDesc::HALF,  TypeDesc::FLOAT,  TypeDesc::DOUBLE};
+  const auto* const found = std::ranges::find(kFormats, type_of(numbers), number_type);
+  return found == kFormats.end() ? TypeDesc::UNKNOWN : *found;
+}
+
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+void check_supported(const Path& path, const ImageSpec& spec) {
+  if (spec.image_pixels() > kMaxPixels) {
+    throw FileError(path, "claims {}×{} pixels, but the limit is {} pixels", spec.width,
+                    spec.height, kMaxPixels);
+  }
+  if (spec.nchannels > 4 || spec.depth > 1 || spec.deep) {
+    throw FileError(path, "is not one plane of grey or RGB pixels, with or without alpha");
+  }
+  // The reader would make RGB of these, which their colour profiles do not describe.
+  const std::string space =
+      spec.get_string_attribute("jpeg:ColorSpace", spec.get_string_attribute("tiff:ColorSpace"));
+  if (space == "CMYK" || space == "YCbCrK") throw FileError(path, "is CMYK; convert it to RGB");
+}
+
+/// The largest value of a PGM or PPM file, which the reader stretches to and does not report.
+double pnm_maximum(const Path& path) {
+  std::ifstream file(path);
+  std::string word;
+  file >> word;
+  if (word == "P1" || word == "P4") return 1;
+  for (int numbers = 0; numbers < 3 && file >> word;) {
+    if (!word.starts_with('#')) ++numbers;
+    if (word.find('#') != std::string::npos) std::getline(file, word);
+  }
+  return std::max(1, OIIO::Strutil::stoi(word));
+}
+
+/// Readers stretch samples of, say, 12 bits over the whole of their type.
+double unit_of(const Path& path, const OIIO::ImageInput& input) {
+  const ImageSpec& spec = input.spec();
+  if (spec.format.is_floating_point()) return 1;
+  const int bits = static_cast<int>(spec.format.size()) * 8;
+  const double stored = std::string_view(input.format_name()) == "pnm"
+                            ? pnm_maximum(path)
+                            : std::exp2(spec.get_int_attribute("oiio:BitsPerSample", bits)) - 1;
+  return (std::exp2(bits) - 1) / stored;
+}
+
+/// Memory grows strip by strip, so that a file cannot claim more than it holds.
+template <class T>
+void read_strips(const Path& path, OIIO::ImageInput& input, std::vector<T>& samples) {
+  const ImageSpec spec = input.spec();
+  const std::size_t row = std::size_t{1} * spec.width * spec.nchannels;
+  const int strip = spec.tile_height > 0 ? spec.tile_height : kStripRows;
+  for (int top = 0; top < spec.height; top += strip) {
+    const int bottom = std::min(top + strip, spec.height);
+    samples.resize(row * bottom);
+    T* const out = &samples[row * top];
+    const bool read =
+        spec.tile_height > 0
+            ? input.read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top, spec.y + bottom,
+                               spec.z, spec.z + 1, 0, spec.nchannels, spec.format, out)
+            : input.read_scanlines(0, 0, spec.y + top, spec.y + bottom, spec.z, 0, spec.nchannels,
+                                   spec.format, out);
+    // A JPEG that ends early is filled with grey, and only leaves a message.
+    if (!read || input.has_error()) {
+      throw FileError(path, "is damaged or cut short: {}", first_line(input.geterror()));
+    }
+  }
+}
+
+/// Turns the pixels as the EXIF orientation says, since not every format can carry that tag.
+template <class T>
+void turn_upright(std::vector<T>& samples, ImageSpec& spec) {
+  const int orientation = spec.get_int_attribute("Orientation", 1);
+  if (orientation < 2 || orientation > 8) return;
+  ImageSpec layout(spec.width, spec.height, spec.nchannels, spec.format);
+  layout.attribute("Orientation", orientation);
+  const OIIO::ImageBuf stored(layout, OIIO::as_writable_bytes(OIIO::make_span(samples)));
+  const OIIO::ImageBuf upright = OIIO::ImageBufAlgo::reorient(stored);
+  std::copy_n(static_cast<const T*>(upright.localpixels()), samples.size(), samples.data());
+  spec.width = upright.spec().width;
+  spec.height = upright.spec().height;
+  spec.attribute("Orientation", 1);
+}
+
+ImageSpec spec_for(const Picture& picture, std::string_view format) {
+  ImageSpec spec(picture.width, picture.height, picture.channels, format_of(picture.samples));
+  if (picture.channels == 2) {
+    spec.channelnames = {"Y", "A"};
+    spec.alpha_channel = 1;
+  }
+  if (const auto* const source = std::any_cast<ImageSpec>(&picture.metadata)) {
+    spec.extra_attribs = source->extra_attribs;
+    // How the input was stored says nothing about the output.
+    spec.erase_attribute("compression|planarconfig|oiio:BitsPerSample|(tiff|jpeg|pnm):.*");
+  } else {
+    spec.attribute("oiio:UnassociatedAlpha", 1);
+  }
+  if (format == "jpeg") {
+    spec.attribute("compression", "jpeg:95");
+    spec.attribute("jpeg:subsampling", "4:4:4");
+  } else if (format == "png") {
+    // For photographs, Paeth's filter with run lengths is smaller than the default, and faster.
+    constexpr int kPaethFilter = 0x80;
+    spec.attribute("png:filter", kPaethFilter);
+    spec.attribute("compression", "rle");
+  }
+  return spec;
+}
+
+class OpenImageIoCodec : public ImageCodec {
+ public:
+  OpenImageIoCodec() { OIIO::attribute("threads", 1); }
+
+  [[nodiscard]] Picture read(const Path& path) const override {
+    ImageSpec wishes;
+    wishes.attribute("oiio:UnassociatedAlpha", 1);
+    const auto input = OIIO::ImageInput::open(path.string(), &wishes);
+    if (!input)
+      throw FileError(path, "is not a readable picture: {}", first_line(OIIO::geterror()));
+    static_cast<void>(input->geterror());  // Remarks on the metadata do not concern the pixels.
+    ImageSpec spec = input->spec();
+    check_supported(path, spec);
+
+    Picture picture{.samples = make_numbers(number_type(spec.format)).value(),
+                    .channels = spec.nchannels,
+                    .unit = unit_of(path, *input)};
+    std::visit(
+        [&](auto& samples) {
+          read_strips(path, *input, samples);
+          turn_upright(samples, spec);
+        },
+        picture.samples);
+    // A later page that is smaller is a preview.
+    if (input->seek_subimage(1, 0) && input->spec().image_pixels() >= spec.image_pixels()) {
+      throw FileError(path, "holds several pictures; save each as a file of its own");
+    }
+    picture.width = spec.width;
+    picture.height = spec.height;
+    picture.metadata = std::move(spec);
+    return picture;
+  }
+
+  [[nodiscard]] std::vector<unsigned char> encode(const Path& path,
+                                                  const Picture& picture) const override {
+    // Written to memory, because not every format's writer notices a full disk.
+    std::vector<unsigned char> bytes;
+    OIIO::Filesystem::IOVecOutput memory(bytes);
+    const auto output = OIIO::ImageOutput::create(path.string(), &memory);
+    if (!output) {
+      static_cast<void>(OIIO::geterror());
+      throw FileError(path, "names no format that can be written; try .png, .tif, .jpg or .npy");
+    }
+    const ImageSpec spec = spec_for(picture, output->format_name());
+    const auto check = [&](bool succeeded) {
+      if (!succeeded) throw FileError(path, "cannot be made: {}", first_line(output->geterror()));
+    };
+    if (spec.alpha_channel >= 0 && output->supports("alpha") == 0) {
+      throw FileError(path, "cannot hold the picture's alpha; write .png, .tif or .npy");
+    }
+    check(output->open(path.string(), spec));
+    if (output->spec().format != spec.format || spec.format == TypeDesc::UNKNOWN) {
+      throw FileError(path, "cannot hold the picture's {}-bit {}; write .tif or .npy",
+                      8 * type_of(picture.samples).size,
+                      type_of(picture.samples).kind == 'f' ? "floats" : "integers");
+    }
+    const void* const samples = std::visit(
+        [](const auto& values) -> const void* { return values.data(); }, picture.samples);
+    check(output->write_image(spec.format, samples) && output->close());
+    return bytes;
+  }
+};
+
+}  // namespace
+}  // namespace atomsmith::cli
+
+const atomsmith::cli::ImageCodec* atomsmith_image_codec() {
+  static const atomsmith::cli::OpenImageIoCodec kCodec;
+  return &kCodec;
+}

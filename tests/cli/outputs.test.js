@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import { beforeEach, expect } from 'vitest';
+
+import { identity, noisy, problem, scene } from './data.js';
+import { describeArray, npyHeader } from './npy.js';
+import { test } from './workspace.js';
+
+const { dictionary, signals } = problem();
+const encode = 'encode X.npy --dictionary D.npy --sparsity 3';
+const endless = 'learn X.npy --algorithm mod --epochs 1000000';
+
+beforeEach(({ cli }) => {
+  cli.save('X.npy', signals);
+  cli.save('D.npy', dictionary);
+});
+
+test('finds an unwritable path before the work', ({ cli }) => {
+  fs.mkdirSync(cli.path('folder.npy'));
+  for (const [flags, cause] of [
+    ['-o absent/L.npy', 'absent/L.npy cannot be written: No such file'],
+    ['-o X.npy/L.npy', 'Not a directory'],
+    ['-o folder.npy', 'names a folder'],
+    ['-o L.npy --checkpoint absent/state', 'absent/state cannot be written'],
+    ['-o L.npy --picture atoms.docx', 'atoms.docx names no format'],
+  ]) {
+    expect(cli.refuse(`${endless} ${flags}`)).toContain(cause);
+  }
+});
+
+test('never writes over an input, by any name', ({ cli }) => {
+  cli.succeed('cp X.npy copy; ln -s X.npy soft.npy; ln X.npy hard.npy');
+  for (const name of ['X.npy', './X.npy', 'soft.npy', 'hard.npy', 'D.npy']) {
+    expect(cli.refuse(`${encode} -o ${name}`)).toContain(`${name} is an input`);
+  }
+  for (const words of ['denoise X.npy -o X.npy', 'denoise X.npy -o .', 'learn X.npy -o X.npy']) {
+    expect(cli.refuse(words)).toContain('is an input');
+  }
+  expect(cli.same('X.npy', 'copy')).toBe(true);
+  expect(cli.refuse('learn X.npy -o L.npy --checkpoint ./L.npy', 2)).toContain('written twice');
+});
+
+test('writes through a link, and keeps the permissions', ({ cli }) => {
+  cli.succeed('echo old > W.npy; chmod 640 W.npy; ln -s W.npy link.npy');
+  cli.run(`${encode} -o link.npy`);
+  expect(cli.load('W.npy').shape).toEqual([600, 30]);
+  expect(fs.statSync(cli.path('W.npy')).mode & 0o777).toBe(0o640);
+});
+
+test('writes into a named pipe without replacing it', ({ cli }) => {
+  cli.succeed(`mkfifo pipe; cat pipe > W.npy & atomsmith ${encode} -o pipe; wait; test -p pipe`);
+  expect(cli.load('W.npy').shape).toEqual([600, 30]);
+});
+
+test.for([
+  [encode, 'old.npy'],
+  [encode, 'old.mtx'],
+  ['learn X.npy --epochs 1', 'old.npy'],
+  ['denoise P.npy --preset fast', 'old.tif'],
+])('keeps the earlier output when a write fails: %s -o %s', ([words, name], { cli }) => {
+  cli.save('P.npy', noisy(scene(40, 40), 10), '<f4');
+  cli.write(name, 'earlier');
+  expect(cli.refuse(`${words} -o ${name}`, 1, 'ulimit -f 1')).toContain('cannot be written');
+  expect(cli.read(name).toString()).toBe('earlier');
+});
+
+test('refuses at once a result that the disk cannot hold', ({ cli }) => {
+  cli.write('W.mtx', '%%MatrixMarket matrix coordinate real general\n2000000000 1 0\n');
+  cli.save('D.npy', [new Array(65536).fill(1)]);
+  expect(cli.refuse('reconstruct W.mtx --dictionary D.npy -o Y.npy')).toMatch(/would take .* free/);
+});
+
+test.for(['SIGINT', 'SIGTERM', 'SIGKILL'])(
+  '%s in mid-write loses nothing',
+  async (signal, { cli }) => {
+    cli.write('long.npy', npyHeader(describeArray('<f4', [2 ** 30, 2])));
+    fs.truncateSync(cli.path('long.npy'), 2 ** 33 + 128);
+    cli.save('D.npy', identity(2));
+    cli.write('W.mtx', 'earlier');
+    const before = cli.list();
+    const written = (name) => fs.statSync(cli.path(name), { throwIfNoEntry: false })?.size > 0;
+    const writing = () => cli.list().some((name) => !before.includes(name) && written(name));
+    const words = 'encode long.npy --dictionary D.npy --sparsity 1 -o W.mtx';
+    expect(await cli.interrupt(words, signal, writing)).toBe(signal);
+    expect(cli.read('W.mtx').toString()).toBe('earlier');
+    if (signal !== 'SIGKILL') expect(cli.list()).toEqual(before);
+  },
+);
