@@ -1,8 +1,18 @@
 #include "atomsmith/denoise.h"
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "atomsmith/learn.h"
 #include "base/check.h"
 #include "base/job.h"
-#include "imaging/picture.h"
+#include "coding/chunks.h"
+#include "imaging/noise_model.h"
+#include "imaging/paper.h"
+#include "imaging/pipeline.h"
+#include "imaging/presets.h"
+#include "imaging/transforms.h"
 
 namespace atomsmith {
 namespace {
@@ -14,6 +24,63 @@ void check(const DenoiseOptions& options) {
     require(std::isfinite(*options.peak) && *options.peak > 0, "peak",
             "must be finite and above 0, but is ", *options.peak);
   }
+  if (options.algorithm) paper::check_algorithm(*options.algorithm, "algorithm");
+  if (options.dictionary) {
+    require(!options.algorithm, "algorithm",
+            "has no use with a dictionary, which is not learned again");
+    const Matrix<float> atoms = options.dictionary->cast<float>();
+    check_dictionary<float>(atoms, "dictionary");
+    paper::patch_size(atoms);
+  }
+}
+
+/// The paper's pipeline on each opponent colour, with the dictionary of the first.
+Matrix<float> denoise_as_in_paper(const Picture& picture, double sigma,
+                                  const DenoiseOptions& options, const Job& job) {
+  const double peak = options.peak.value_or(picture.white());
+  const double range = picture.highest() - picture.lowest();
+  require(range < 1e9 * peak && range > 1e-9 * peak, "peak",
+          "must be near the picture's white, but is ", peak, " for samples from ", picture.lowest(),
+          " to ", picture.highest());
+  const Units units{picture.lowest(), peak / 255};
+  paper::Settings settings{.sigma = sigma * options.strength / units.step, .seed = options.seed};
+  if (options.algorithm) settings.algorithm = *options.algorithm;
+  Matrix<float> dictionary;
+  if (options.dictionary) dictionary = options.dictionary->cast<float>();
+  Planes planes = picture.read(picture.whole(), units);
+  change_colours(planes);
+  for (int c = 0; c < picture.planes(); ++c) {
+    const Job part =
+        job.part(static_cast<double>(c) / picture.planes(), (c + 1.0) / picture.planes());
+    if (dictionary.size() > 0) {
+      planes[c] = paper::denoise_with(planes[c], dictionary, settings, part);
+    } else {
+      paper::Result result = paper::denoise(planes[c], settings, part);
+      planes[c] = std::move(result.plane);
+      dictionary = std::move(result.dictionary);
+    }
+  }
+  change_colours(planes, true);
+  picture.write(0, 0, planes, units);
+  return dictionary;
+}
+
+/// Fills in the picture's result, and returns the dictionary.
+Matrix<float> denoise_picture(const Picture& picture, NoiseModel model,
+                              const DenoiseOptions& options, const Job& job) {
+  const double range = picture.highest() - picture.lowest();
+  // Noise far above the picture's range flattens it just as well, and keeps the planes in range.
+  model.sigma = std::min(model.sigma, 1e3 * range);
+  if (model.sigma < std::numeric_limits<double>::min() || options.strength == 0) {
+    if (options.dictionary) return options.dictionary->cast<float>();
+    const bool paper = options.preset == Preset::kPaper;
+    return overcomplete_dct<float>(
+        Index{paper::kPatchSize} * paper::kPatchSize,
+        paper ? paper::kAtoms : recipe_of(options.preset, 1).first.atoms);
+  }
+  if (options.preset == Preset::kPaper)
+    return denoise_as_in_paper(picture, model.sigma, options, job);
+  return remove_noise(picture, model, options, job);
 }
 
 }  // namespace
@@ -24,10 +91,11 @@ Denoised<T> denoise(const ImageView<T>& image, const DenoiseOptions& options,
   check(options);
   const Job job(execution, "denoising");
   Denoised<T> result;
-  const Picture picture(image, result.image);
-  // TODO: the filter goes between reading and writing.
-  picture.write(0, 0, picture.read(picture.whole(), picture.unit_range()), picture.unit_range());
-  result.sigma = options.sigma.value_or(0);
+  const Picture picture(image, result.image, {}, job.part(0, 0));
+  const NoiseModel model =
+      options.sigma ? white_noise(picture, *options.sigma) : estimate_noise(picture);
+  result.sigma = model.sigma;
+  result.dictionary = denoise_picture(picture, model, options, job);
   job.report(1);
   return result;
 }

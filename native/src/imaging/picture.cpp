@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/check.h"
+#include "base/random.h"
 
 namespace atomsmith {
 
@@ -24,7 +25,8 @@ void check_shape(std::string_view argument, int width, int height, int channels,
 }
 
 template <Sample T>
-Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing)
+Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing,
+                 const Job& job)
     : missing_(missing),
       width_(image.width),
       height_(image.height),
@@ -32,33 +34,47 @@ Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const st
       colours_(image.channels < 3 ? 1 : 3),
       white_(std::integral<T> ? std::numeric_limits<T>::max() : 1) {
   check_shape("image", width_, height_, channels_, image.data.size());
-  survey(image.data.data());
-  result = {{image.data.begin(), image.data.end()}, width_, height_, channels_};
+  result = {{}, width_, height_, channels_};
+  result.data.reserve(image.data.size());
+  constexpr Index kChunk = 1 << 18;
+  const Index pixels = Index{width_} * height_;
+  for (Index first = 0; first < pixels; first += kChunk) {
+    const Index last = std::min(first + kChunk, pixels);
+    const T* samples = image.data.data();
+    survey(samples, first, last);
+    result.data.insert(result.data.end(), samples + first * channels_, samples + last * channels_);
+    job.report(static_cast<double>(last) / static_cast<double>(pixels));
+  }
+  if (lowest_ > highest_) lowest_ = highest_ = 0;
+  require(std::isfinite(highest_ - lowest_), "image", "must span a finite range, but runs from ",
+          lowest_, " to ", highest_);
   samples_ = Samples<T>{image.data.data(), result.data.data()};
 }
 
 template <Sample T>
-void Picture::survey(const T* samples) {
-  T lowest = std::numeric_limits<T>::max();
-  T highest = std::numeric_limits<T>::lowest();
-  for (Index pixel = 0; pixel < Index{width_} * height_; ++pixel, samples += channels_) {
+void Picture::survey(const T* samples, Index first, Index last) {
+  double lowest = lowest_;
+  double highest = highest_;
+  bool coloured = false;
+  for (Index pixel = first; pixel < last; ++pixel) {
     if (is_missing(pixel)) continue;
+    const T* colour = samples + pixel * channels_;
     for (int c = 0; c < colours_; ++c) {
-      if (!std::isfinite(samples[c])) [[unlikely]] {
-        refuse("image", text("must be finite, but has ", samples[c], " at row ",
-                             static_cast<int>(pixel / width_), ", column ",
-                             static_cast<int>(pixel % width_), ", channel ", c));
+      const double value = colour[c];
+      // Most samples are within the range so far, and so finite.
+      if (!(value >= lowest && value <= highest)) [[unlikely]] {
+        require(std::isfinite(value), "image", "must be finite, but has ", value, " at row ",
+                static_cast<int>(pixel / width_), ", column ", static_cast<int>(pixel % width_),
+                ", channel ", c);
+        lowest = std::min(lowest, value);
+        highest = std::max(highest, value);
       }
-      lowest = std::min(lowest, samples[c]);
-      highest = std::max(highest, samples[c]);
-      if (samples[c] != samples[0]) planes_ = colours_;
+      coloured |= colour[c] != colour[0];
     }
   }
-  if (lowest > highest) return;
   lowest_ = lowest;
   highest_ = highest;
-  require(std::isfinite(highest_ - lowest_), "image", "must span a finite range, but runs from ",
-          lowest_, " to ", highest_);
+  if (coloured) planes_ = colours_;
 }
 
 Units Picture::unit_range() const {
@@ -77,7 +93,9 @@ Planes Picture::read(Rect part, Units units) const {
         for (int x = 0; x < part.width; ++x) {
           const Index pixel = row + columns[x];
           const double value = (samples.source[pixel * channels_ + c] - units.origin) * scale;
-          planes[c](y, x) = is_missing(pixel) ? 0 : static_cast<float>(value);
+          planes[c](y, x) = is_missing(pixel)
+                                ? 0
+                                : static_cast<float>(std::clamp(value, -units.reach, units.reach));
         }
       }
     }
@@ -103,10 +121,44 @@ void Picture::write(int x, int y, const Planes& planes, Units units) const {
   std::visit(write_to, samples_);
 }
 
+void Picture::subtract(Rect part, const Planes& planes, Rect covered, double scale) const {
+  const auto subtract_from = [&]<Sample T>(const Samples<T>& samples) {
+    const Index channels = channels_;
+    for (int y = part.y; y < part.y + part.height; ++y) {
+      for (int c = 0; c < colours_; ++c) {
+        const float* amounts = &planes[c % planes_].coeffRef(y - covered.y, part.x - covered.x);
+        const Index first = (Index{y} * width_ + part.x) * channels + c;
+        const T* from = samples.source + first;
+        T* to = samples.result + first;
+        for (Index x = 0; x < part.width; ++x) {
+          to[x * channels] = to_sample<T>(from[x * channels] - scale * amounts[x]);
+        }
+      }
+    }
+  };
+  std::visit(subtract_from, samples_);
+}
+
+std::vector<double> Picture::sorted_samples(int count) const {
+  const Index all = Index{width_} * height_ * planes_;
+  std::vector<double> values(std::min<Index>(count, all));
+  Random random(0);
+  for (Index i = 0; i < std::ssize(values); ++i) {
+    const Index sample = all > count ? random.below(all) : i;
+    const Index at = sample / planes_ * channels_ + sample % planes_;
+    values[i] =
+        std::visit([&](const auto& samples) -> double { return samples.source[at]; }, samples_);
+  }
+  std::ranges::sort(values);
+  return values;
+}
+
 using Missing = std::span<const std::uint8_t>;
-template Picture::Picture(const ImageView<std::uint8_t>&, Image<std::uint8_t>&, Missing);
-template Picture::Picture(const ImageView<std::uint16_t>&, Image<std::uint16_t>&, Missing);
-template Picture::Picture(const ImageView<float>&, Image<float>&, Missing);
-template Picture::Picture(const ImageView<double>&, Image<double>&, Missing);
+template Picture::Picture(const ImageView<std::uint8_t>&, Image<std::uint8_t>&, Missing,
+                          const Job&);
+template Picture::Picture(const ImageView<std::uint16_t>&, Image<std::uint16_t>&, Missing,
+                          const Job&);
+template Picture::Picture(const ImageView<float>&, Image<float>&, Missing, const Job&);
+template Picture::Picture(const ImageView<double>&, Image<double>&, Missing, const Job&);
 
 }  // namespace atomsmith

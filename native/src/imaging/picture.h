@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "atomsmith/image.h"
+#include "base/job.h"
 #include "imaging/planes.h"
 
 namespace atomsmith {
@@ -28,6 +29,8 @@ T to_sample(double value) {
 struct Units {
   double origin = 0;
   double step = 1;
+  double reach =
+      std::numeric_limits<float>::max();  ///< Values are read as at most this far from 0.
 };
 
 /// A caller's image of any sample type, read as float planes a part at a time, and its result,
@@ -37,7 +40,8 @@ class Picture {
   /// Checks the image, and makes `result` a copy of it. Both must outlive the picture. `missing`
   /// is empty or has an entry for each pixel: a non-zero one may hold anything, and reads as 0.
   template <Sample T>
-  Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing = {});
+  Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing = {},
+          const Job& job = {});
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
@@ -62,6 +66,13 @@ class Picture {
   /// With `missing`, only the missing pixels change. Threads may write disjoint parts at once.
   void write(int x, int y, const Planes& planes, Units units) const;
 
+  /// Makes a part of the result the image less `scale` times the planes, which cover `covered`.
+  /// Unlike `write`, it keeps the digits of a sample that a float cannot hold.
+  void subtract(Rect part, const Planes& planes, Rect covered, double scale) const;
+
+  /// Up to `count` samples from all over the image, in rising order.
+  [[nodiscard]] std::vector<double> sorted_samples(int count) const;
+
  private:
   template <Sample T>
   struct Samples {
@@ -70,7 +81,7 @@ class Picture {
   };
 
   template <Sample T>
-  void survey(const T* samples);
+  void survey(const T* samples, Index first, Index last);
 
   [[nodiscard]] bool is_missing(Index pixel) const {
     return !missing_.empty() && missing_[pixel] != 0;
@@ -84,8 +95,8 @@ class Picture {
   int channels_;
   int colours_;
   int planes_ = 1;
-  double lowest_ = 0;
-  double highest_ = 0;
+  double lowest_ = std::numeric_limits<double>::infinity();
+  double highest_ = -std::numeric_limits<double>::infinity();
   double white_;
 };
 

@@ -1,0 +1,206 @@
+#include "imaging/group_passes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "imaging/tiles.h"
+#include "kernels/matching.h"
+#include "kernels/strips.h"
+
+namespace atomsmith {
+namespace {
+
+using kernels::Buffer;
+using kernels::StripLayout;
+
+/// More than a search window and a patch, so that tiles which run at once share no pixel.
+constexpr int kTile = 96;
+
+/// Planes one below the other, with the spare columns that the kernels need.
+class Stack {
+ public:
+  Stack(Index planes, Index rows, Index cols)
+      : rows_(rows), cols_(cols), values_(cols + kernels::kMaxPatchWidth, planes * rows) {}
+
+  [[nodiscard]] Index stride() const { return values_.stride(); }
+  float* at(Index plane, Index x, Index y) { return values_.col(plane * rows_ + y) + x; }
+  auto row(Index plane, Index y) {
+    return Eigen::Map<Eigen::Array<float, 1, Eigen::Dynamic>>(at(plane, 0, y), cols_);
+  }
+
+ private:
+  Index rows_;
+  Index cols_;
+  kernels::Padded<float> values_;
+};
+
+/// The search windows along one axis, as positions of a patch's corner.
+struct Axis {
+  int last;
+  int window;
+  int lean;
+
+  Axis(Index size, int patch, int wanted, int block, int pass)
+      : last(static_cast<int>(size) - patch),
+        window(std::min(wanted, (last + 1) / block * block)),
+        lean(pass % 2) {}
+
+  /// A window has an even size, so it leans to either side in turn. At an edge it moves inwards.
+  [[nodiscard]] int window_start(int reference) const {
+    return std::clamp(reference - window / 2 + lean, 0, last + 1 - window);
+  }
+};
+
+Buffer<float> patch_window(const Pass& pass) {
+  const int width = pass.geometry.width;
+  const int length = pass.geometry.length;
+  Buffer<float> window(length);
+  for (int i = 0; i < length; ++i) {
+    const int row = i / width;
+    const double x = (2.0 * (i % width) + 1) / width - 1;
+    const double y = (2.0 * row + 1) * width / length - 1;
+    window[i] = static_cast<float>(std::exp(-pass.blend.taper * (x * x + y * y)));
+  }
+  return window;
+}
+
+class Refiner {
+ public:
+  Refiner(const Planes& noisy, Planes& estimate, int threads)
+      : noisy_(noisy), estimate_(estimate), workers_(threads) {}
+
+  void run(const Pass& pass, int index, const Job& job) {
+    for_each_row(rows_, job.part(0, 0), [&](Index y) { mix_inputs(pass.blend, y); });
+    const Pass::Geometry& geometry = pass.geometry;
+    const int height = (geometry.length + geometry.width - 1) / geometry.width;
+    const Sweep sweep{
+        pass,
+        index,
+        height,
+        patch_window(pass),
+        Axis(cols_, geometry.width, geometry.search_cols, kernels::kSearchBlockCols, index),
+        Axis(rows_, height, geometry.search_rows, kernels::kSearchBlockRows, index)};
+    for_each_tile({0, 0, sweep.across.last + 1, sweep.down.last + 1}, kTile, job,
+                  [&](Rect tile, int worker, const Job& own) {
+                    filter_tile(sweep, tile, workers_[worker], own);
+                  });
+    for_each_row(rows_, job.part(1, 1), [&](Index y) { update_estimate(pass.blend.gain, y); });
+  }
+
+ private:
+  struct Sweep {
+    const Pass& pass;
+    int index;
+    int patch_height;
+    Buffer<float> window;
+    Axis across;
+    Axis down;
+  };
+
+  /// A tile's strips. The sums are zero between tiles.
+  struct Worker {
+    Buffer<float> pilot;
+    Buffer<float> input;
+    Buffer<float> sums;
+  };
+
+  void mix_inputs(const Pass::Blend& blend, Index y) {
+    for (int c = 0; c < planes_; ++c) {
+      const auto x = estimate_[c].row(y);
+      auto input = input_.row(c, y);
+      input = x + blend.feedback * (noisy_[c].row(y) - x) + blend.momentum * (input - x);
+      pilot_.row(c, y) = x + blend.pilot * (input - x);
+    }
+    const auto x = estimate_[0].row(y);
+    guide_.row(0, y) = x + blend.guide * (noisy_[0].row(y) - x);
+  }
+
+  void update_estimate(float gain, Index y) {
+    auto weights = sums_.row(planes_, y);
+    for (int c = 0; c < planes_; ++c) {
+      auto x = estimate_[c].row(y);
+      // A patch that ends in mid-row can leave a pixel without an estimate. It keeps its value.
+      x += gain * (sums_.row(c, y) - weights * x) / weights.max(1e-12F);
+      sums_.row(c, y).setZero();
+    }
+    weights.setZero();
+  }
+
+  void filter_tile(const Sweep& sweep, Rect tile, Worker& worker, const Job& job) {
+    const auto [width, length, count, step, search_cols, search_rows] = sweep.pass.geometry;
+    const Axis& across = sweep.across;
+    const Axis& down = sweep.down;
+    const int left = across.window_start(tile.x);
+    const int top = down.window_start(tile.y);
+    const StripLayout layout{
+        width, across.window_start(tile.x + tile.width - 1) + across.window + width - 1 - left,
+        down.window_start(tile.y + tile.height - 1) + down.window + sweep.patch_height - 1 - top};
+    const kernels::GroupStrips strips = unfold(layout, left, top, worker);
+
+    const auto filter =
+        kernels::GroupFilter::make({count, length, planes_}, sweep.pass.rule, sweep.window.data());
+    std::vector<std::int32_t> matches(across.window * down.window + 16);
+    std::vector<Index> offsets(count);
+    // Each pass has its own grid, and every other column of it is half a step lower.
+    for (const int x :
+         grid_positions(tile.x, tile.x + tile.width, across.last, step, 2 * sweep.index)) {
+      const int phase = 7 * sweep.index / 2 + x / step % 2 * (step / 2);
+      for (const int y : grid_positions(tile.y, tile.y + tile.height, down.last, step, phase)) {
+        const int col = across.window_start(x);
+        const int row = down.window_start(y);
+        kernels::find_matches({guide_.at(0, col, row), guide_.stride(), across.window, down.window,
+                               x - col, y - row, width, sweep.patch_height / 2 * 2},
+                              count, matches.data());
+        for (int j = 0; j < count; ++j) {
+          offsets[j] = layout.offset(col - left + matches[j] % kernels::kSearchSide,
+                                     row - top + matches[j] / kernels::kSearchSide);
+        }
+        filter->filter(strips, offsets.data());
+      }
+      job.report(static_cast<double>(x - tile.x) / tile.width);
+    }
+    for (int c = 0; c <= planes_; ++c) {
+      kernels::fold(layout, strips.sums + c * layout.size(), sums_.at(c, left, top),
+                    sums_.stride());
+    }
+  }
+
+  kernels::GroupStrips unfold(const StripLayout& layout, int left, int top, Worker& worker) {
+    const Index size = layout.size();
+    if (std::ssize(worker.pilot) < planes_ * size) {
+      // With room to spare, since the next tile is often a little larger.
+      const Index room = size + size / 4;
+      worker = {Buffer<float>(planes_ * room), Buffer<float>(planes_ * room),
+                Buffer<float>((planes_ + 1) * room)};
+    }
+    for (int c = 0; c < planes_; ++c) {
+      kernels::unfold(layout, pilot_.at(c, left, top), pilot_.stride(), &worker.pilot[c * size]);
+      kernels::unfold(layout, input_.at(c, left, top), input_.stride(), &worker.input[c * size]);
+    }
+    return {size, worker.pilot.data(), worker.input.data(), worker.sums.data()};
+  }
+
+  const Planes& noisy_;
+  Planes& estimate_;
+  std::vector<Worker> workers_;
+  int planes_ = static_cast<int>(noisy_.size());
+  Index rows_ = noisy_[0].rows();
+  Index cols_ = noisy_[0].cols();
+  Stack input_{planes_, rows_, cols_};
+  Stack pilot_{planes_, rows_, cols_};
+  Stack guide_{1, rows_, cols_};
+  Stack sums_{planes_ + 1, rows_, cols_};
+};
+
+}  // namespace
+
+void refine(const Planes& noisy, Planes& estimate, std::span<const Pass> passes, const Job& job) {
+  Refiner refiner(noisy, estimate, job.threads());
+  const int count = static_cast<int>(passes.size());
+  for (int i = 0; i < count; ++i) {
+    refiner.run(passes[i], i, job.part(static_cast<double>(i) / count, (i + 1.0) / count));
+  }
+}
+
+}  // namespace atomsmith

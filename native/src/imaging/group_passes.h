@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "base/job.h"
+#include "imaging/planes.h"
+#include "imaging/presets.h"
+
+namespace atomsmith {
+
+/// The least width and height of the planes that `refine` takes.
+inline constexpr int kMinRefinedSide = 32;
+
+/// Improves the estimate of a picture with white noise of variance 1, a pass at a time. Patches are
+/// matched on the first plane, and filtered on all planes jointly.
+void refine(const Planes& noisy, Planes& estimate, std::span<const Pass> passes, const Job& job);
+
+}  // namespace atomsmith

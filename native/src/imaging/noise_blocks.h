@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "imaging/noise_model.h"
+
+namespace atomsmith {
+
+/// Blocks of 8×8 pixels from all over one channel of a picture.
+struct Blocks {
+  /// One block's cosine coefficients in each column, laid out like a Spectrum, but for the first.
+  Eigen::ArrayXXf coefficients;
+  Eigen::ArrayXf means;
+  Eigen::ArrayXf clipped;  ///< The share of a block's pixels that lie on a limit.
+};
+
+struct BlockSample {
+  /// The same places in each channel, without those where all channels are constant.
+  std::vector<Blocks> channels;
+  double constant_share = 0;
+};
+
+/// A few thousand blocks. The picture must be at least 8×8.
+BlockSample sample_blocks(const Picture& picture, Units units, const Limits& limits);
+
+/// 1 for the coefficients whose two frequencies add up to `from` … `to`, and 0 for the others.
+Spectrum band(int from, int to);
+
+/// The sum of each block's squared coefficients, weighted.
+Eigen::ArrayXf weighted_energies(const Eigen::ArrayXXf& coefficients, const Spectrum& weights);
+
+/// The value that has the given share of all values below it.
+float quantile(Eigen::ArrayXf values, double share);
+
+}  // namespace atomsmith

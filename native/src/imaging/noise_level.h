@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "imaging/noise_blocks.h"
+
+namespace atomsmith {
+
+/// How the noise in one channel depends on brightness, up to a factor common to all channels.
+struct Levels {
+  std::vector<float> brightness;  ///< Rising.
+  std::vector<float> deviation;
+  std::vector<float> trust;  ///< Lower where even the flattest blocks hold texture.
+};
+
+/// Empty if no block holds any fine detail. Blocks whose coefficients are all 0 are passed over.
+Levels measure_levels(const Blocks& blocks);
+
+/// Whether the deviations differ, over brightness and channels, by no more than texture explains.
+bool is_uniform(const std::vector<Levels>& channels);
+
+/// The integral of 1 / deviation, which is 0 at 0.
+Curve stabiliser_of(const Levels& levels);
+
+}  // namespace atomsmith

@@ -1,0 +1,139 @@
+#include "imaging/pipeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "imaging/first_pass.h"
+#include "imaging/group_passes.h"
+#include "imaging/paper.h"
+#include "imaging/tiles.h"
+#include "imaging/whitening.h"
+
+namespace atomsmith {
+namespace {
+
+// A large picture goes through the whole pipeline in sections, which bounds the memory. Each is
+// read with an overlap wider than a search reaches, so that its edges come out like its middle.
+constexpr int kSectionSide = 1280;
+constexpr int kOverlap = 24;
+
+/// Mirrored pixels around the picture, so that more than a few patches cover its outermost ones.
+constexpr int kFringe = 2;
+
+/// The section with its overlap and fringe, and with more mirrored pixels if it is below `least`.
+Rect surroundings(Rect section, const Picture& picture, int least) {
+  const auto widen = [&](int start, int size, int whole) {
+    const int from = std::max(start - kOverlap, -kFringe);
+    const int length = std::min(start + size + kOverlap, whole + kFringe) - from;
+    const int lack = std::max(least - length, 0);
+    return std::pair{from - lack / 2, length + lack};
+  };
+  const auto [x, width] = widen(section.x, section.width, picture.width());
+  const auto [y, height] = widen(section.y, section.height, picture.height());
+  return {x, y, width, height};
+}
+
+/// What the estimate leaves of the noisy planes, less what is too large to be noise. That gives
+/// back a point source, which has no similar patches to vouch for it.
+void to_noise(Planes& estimate, const Planes& noisy, const Job& job) {
+  const float kSurelyNoise = 4.0F;
+  const float kSurelyNot = 6.0F;
+  const float kSlope = kSurelyNoise / (kSurelyNot - kSurelyNoise);
+  for_each_row(noisy[0].rows(), job, [&](Index y) {
+    for (std::size_t c = 0; c < noisy.size(); ++c) {
+      auto row = estimate[c].row(y);
+      row = noisy[c].row(y) - row;
+      const auto most = (kSlope * (kSurelyNot - row.abs())).max(0);
+      row = row.min(most).max(-most);
+    }
+  });
+}
+
+class Pipeline {
+ public:
+  Pipeline(const Picture& picture, const NoiseModel& model, const DenoiseOptions& options)
+      : picture_(picture), model_(model), options_(options) {
+    if (options.dictionary) dictionary_ = options.dictionary->cast<float>();
+  }
+
+  Matrix<float> run(const Job& job) {
+    const auto parts = [](int size) { return (size + kSectionSide - 1) / kSectionSide; };
+    const std::vector<Rect> sections =
+        split(picture_.whole(), parts(picture_.width()), parts(picture_.height()));
+    const auto count = static_cast<double>(sections.size());
+    if (sections.size() > 1) learn_from(mosaic(job.part(0, 0)), job.part(0, 0));
+    double done = 0;
+    for (const Rect section : sections) {
+      denoise_section(section, job.part(done / count, (done + 1) / count));
+      ++done;
+    }
+    return dictionary_;
+  }
+
+ private:
+  /// Strength above 1 takes the noise to be that much stronger. Below 1 that would leave blotches,
+  /// so there it gives back a share of the noise instead.
+  [[nodiscard]] float boost() const { return static_cast<float>(std::max(options_.strength, 1.0)); }
+
+  [[nodiscard]] Planes read(Rect part, const Job& job) const {
+    Planes planes = read_whitened(picture_, part, model_, job);
+    if (boost() > 1) {
+      for (Plane& plane : planes) plane /= boost();
+    }
+    return planes;
+  }
+
+  /// Squares from all over a large picture, side by side.
+  [[nodiscard]] Planes mosaic(const Job& job) const {
+    constexpr int kSide = 96;
+    constexpr int kAcross = 6;
+    Planes mosaic(picture_.planes(), Plane(kSide, kAcross * kAcross * kSide));
+    Index left = 0;
+    for (const Rect cell : split(picture_.whole(), kAcross, kAcross)) {
+      const Planes square = read(
+          {cell.x + (cell.width - kSide) / 2, cell.y + (cell.height - kSide) / 2, kSide, kSide},
+          job);
+      for (std::size_t c = 0; c < square.size(); ++c) mosaic[c].middleCols(left, kSide) = square[c];
+      left += kSide;
+    }
+    return mosaic;
+  }
+
+  void learn_from(const Planes& noisy, const Job& job) {
+    if (dictionary_.size() > 0) return;
+    dictionary_ = learn_patch_dictionary(noisy, recipe_.first, options_.algorithm.value_or("auto"),
+                                         options_.seed, job.part(0, 1, "learning"));
+  }
+
+  void denoise_section(Rect section, const Job& job) {
+    const int patch = dictionary_.size() > 0 ? paper::patch_size(dictionary_) : 0;
+    const Rect part = surroundings(section, picture_, std::max(kMinRefinedSide, patch));
+    // The first estimate takes about as long as a pass.
+    const double first = 1 / (1 + static_cast<double>(recipe_.passes.size()));
+    const Planes noisy = read(part, job.part(0, 0.1 * first));
+    learn_from(noisy, job.part(0.1 * first, 0.4 * first));
+    Planes planes = first_estimate(noisy, dictionary_, recipe_.first, job.part(0.4 * first, first));
+    refine(noisy, planes, recipe_.passes, job.part(first, 0.99));
+    to_noise(planes, noisy, job.part(0.99, 0.99));
+    if (boost() > 1) {
+      for (Plane& plane : planes) plane *= boost();
+    }
+    planes = to_sample_noise(std::move(planes), picture_, part, model_, job.part(0.99, 1));
+    picture_.subtract(section, planes, part, model_.sigma * std::min(options_.strength, 1.0));
+  }
+
+  const Picture& picture_;
+  const NoiseModel& model_;
+  const DenoiseOptions& options_;
+  Recipe recipe_ = recipe_of(options_.preset, picture_.planes());
+  Matrix<float> dictionary_;
+};
+
+}  // namespace
+
+Matrix<float> remove_noise(const Picture& picture, const NoiseModel& model,
+                           const DenoiseOptions& options, const Job& job) {
+  return Pipeline(picture, model, options).run(job);
+}
+
+}  // namespace atomsmith

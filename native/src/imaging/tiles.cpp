@@ -1,0 +1,62 @@
+#include "imaging/tiles.h"
+
+#include <algorithm>
+
+namespace atomsmith {
+
+std::vector<Rect> split(Rect area, int across, int down) {
+  const auto cut = [](int size, int i, int parts) {
+    return static_cast<int>(std::int64_t{size} * i / parts);
+  };
+  std::vector<Rect> parts;
+  for (int j = 0; j < down; ++j) {
+    const int y = cut(area.height, j, down);
+    for (int i = 0; i < across; ++i) {
+      const int x = cut(area.width, i, across);
+      parts.push_back({area.x + x, area.y + y, cut(area.width, i + 1, across) - x,
+                       cut(area.height, j + 1, down) - y});
+    }
+  }
+  return parts;
+}
+
+void for_each_tile(Rect area, int gap, const Job& job,
+                   const std::function<void(Rect, int, const Job&)>& task) {
+  const int across = std::max(area.width / gap, 1);
+  const std::vector<Rect> tiles = split(area, across, std::max(area.height / gap, 1));
+  const auto share = [&](Index count) {
+    return static_cast<double>(count) / static_cast<double>(tiles.size());
+  };
+  Index done = 0;
+  for (int colour = 0; colour < 4; ++colour) {
+    std::vector<Rect> round;
+    for (int i = 0; i < std::ssize(tiles); ++i) {
+      if (i % across % 2 + i / across % 2 * 2 == colour) round.push_back(tiles[i]);
+    }
+    const Index count = std::ssize(round);
+    job.part(share(done), share(done + count)).for_each(count, [&](Index i, int worker) {
+      const Job own = job.part(share(done + i), share(done + i + 1)).alone();
+      task(round[i], worker, worker == 0 ? own : Job());
+    });
+    done += count;
+  }
+}
+
+void for_each_row(Index rows, const Job& job, const std::function<void(Index)>& task) {
+  constexpr Index kBand = 32;
+  job.for_each((rows + kBand - 1) / kBand, [&](Index band, int /*worker*/) {
+    for (Index y = band * kBand; y < std::min((band + 1) * kBand, rows); ++y) task(y);
+  });
+}
+
+std::vector<int> grid_positions(int from, int to, int last, int step, int phase) {
+  std::vector<int> positions;
+  for (int position = from; position < to; ++position) {
+    if (position == 0 || position == last || position % step == phase % step) {
+      positions.push_back(position);
+    }
+  }
+  return positions;
+}
+
+}  // namespace atomsmith

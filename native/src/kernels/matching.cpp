@@ -1,0 +1,128 @@
+#include "kernels/matching.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/matching.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace atomsmith::kernels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+// A key is the bits of a squared distance, with the candidate's place in the lowest ones. Keys
+// order as integers, and no two are equal.
+constexpr std::int32_t kPlaceBits = kSearchSide * kSearchSide - 1;
+constexpr hn::ScalableTag<float> kFloats;
+constexpr hn::ScalableTag<std::int32_t> kKeys;
+constexpr int kLanes = hn::MaxLanes(kFloats);
+
+/// The keys of one vector of candidates in each of kSearchBlockRows rows.
+HWY_INLINE void measure_block(const Search& search, int row, int col, std::int32_t* keys) {
+  const Index stride = search.stride;
+  const float* reference = search.corner + search.reference_row * stride + search.reference_col;
+  const float* candidates = search.corner + row * stride + col;
+  hn::Vec<decltype(kFloats)> sums[kSearchBlockRows];
+  // Above zero, so that the reference alone can be given a lower key.
+  for (auto& sum : sums) sum = hn::Set(kFloats, 1e-6F);
+  // Two rows of the patch at a time, so that each unaligned load serves twice.
+  for (int i = 0; i < search.patch_height; i += 2) {
+    for (int j = i / 2 % 2; j < search.patch_width; j += 2) {
+      const Index at = i * stride + j;
+      const auto upper = hn::Set(kFloats, reference[at]);
+      const auto lower = hn::Set(kFloats, reference[at + stride]);
+      auto pixels = hn::LoadU(kFloats, candidates + at);
+      HWY_UNROLL(8)
+      for (int r = 0; r < kSearchBlockRows; ++r) {
+        const auto first = hn::Sub(pixels, upper);
+        pixels = hn::LoadU(kFloats, candidates + at + (r + 1) * stride);
+        const auto second = hn::Sub(pixels, lower);
+        sums[r] = hn::MulAdd(second, second, hn::MulAdd(first, first, sums[r]));
+      }
+    }
+  }
+  HWY_UNROLL(8)
+  for (int r = 0; r < kSearchBlockRows; ++r) {
+    const auto distance = hn::AndNot(hn::Set(kKeys, kPlaceBits), hn::BitCast(kKeys, sums[r]));
+    const auto place = hn::Iota(kKeys, (row + r) * kSearchSide + col);
+    hn::StoreU(hn::Or(distance, place), kKeys, keys + Index{r} * search.cols);
+  }
+}
+
+HWY_INLINE int count_up_to(const std::int32_t* keys, int size, std::int32_t bound) {
+  auto counts = hn::Zero(kKeys);
+  for (int i = 0; i < size; i += kLanes) {
+    const auto below = hn::Lt(hn::LoadU(kKeys, keys + i), hn::Set(kKeys, bound + 1));
+    counts = hn::Sub(counts, hn::VecFromMask(kKeys, below));
+  }
+  return hn::ReduceSum(kKeys, counts);
+}
+
+/// Moves the keys up to `bound` to the front, and fills up their last vector with larger ones.
+HWY_INLINE int keep_up_to(std::int32_t* keys, int size, std::int32_t bound) {
+  const auto above = hn::Set(kKeys, bound + 1);
+  int kept = 0;
+  for (int i = 0; i < size; i += kLanes) {
+    const auto some = hn::LoadU(kKeys, keys + i);
+    const auto below = hn::Lt(some, above);
+    hn::StoreU(hn::Compress(some, below), kKeys, keys + kept);
+    kept += static_cast<int>(hn::CountTrue(kKeys, below));
+  }
+  hn::StoreU(above, kKeys, keys + kept);
+  return kept;
+}
+
+/// Bisects for the bound that exactly `count` keys meet, dropping the others as it narrows.
+HWY_INLINE void keep_smallest(std::int32_t* keys, int size, int count, int reference) {
+  const std::int32_t place = keys[reference] & kPlaceBits;
+  keys[reference] = keys[reference ^ 1];
+  auto least = hn::LoadU(kKeys, keys);
+  auto most = least;
+  for (int i = kLanes; i < size; i += kLanes) {
+    least = hn::Min(least, hn::LoadU(kKeys, keys + i));
+    most = hn::Max(most, hn::LoadU(kKeys, keys + i));
+  }
+  keys[reference] = place;
+  std::int32_t low = hn::ReduceMin(kKeys, least) - 1;
+  std::int32_t high = hn::ReduceMax(kKeys, most);
+  for (int within = size; within != count;) {
+    const std::int32_t middle = low + (high - low) / 2;
+    const int found = count_up_to(keys, size, middle);
+    if (found < count) {
+      low = middle;
+      continue;
+    }
+    high = middle;
+    within = found;
+    if (4 * within < size) size = keep_up_to(keys, size, high);
+  }
+  keep_up_to(keys, size, high);
+}
+
+}  // namespace
+
+HWY_NOINLINE void find_matches(const Search& search, int count, std::int32_t* matches) {
+  for (int row = 0; row < search.rows; row += kSearchBlockRows) {
+    for (int col = 0; col < search.cols; col += kLanes) {
+      measure_block(search, row, col, matches + Index{row} * search.cols + col);
+    }
+  }
+  keep_smallest(matches, search.rows * search.cols, count,
+                search.reference_row * search.cols + search.reference_col);
+  for (int i = 0; i < count; ++i) matches[i] &= kPlaceBits;
+}
+
+}  // namespace atomsmith::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace atomsmith::kernels {
+
+HWY_EXPORT(find_matches);
+
+void find_matches(const Search& search, int count, std::int32_t* matches) {
+  HWY_DYNAMIC_DISPATCH(find_matches)(search, count, matches);
+}
+
+}  // namespace atomsmith::kernels
+#endif

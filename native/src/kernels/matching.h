@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/padded.h"
+
+namespace atomsmith::kernels {
+
+/// A search covers whole blocks of this many candidates across and down.
+inline constexpr int kSearchBlockCols = 16;
+inline constexpr int kSearchBlockRows = 8;
+
+/// The most candidates across or down. A match is `row * kSearchSide + col`.
+inline constexpr int kSearchSide = 64;
+
+/// A window of candidate patches, one of which is the reference that they are compared with.
+struct Search {
+  const float* corner;  ///< The first pixel of the first candidate.
+  Index stride;
+  int cols;
+  int rows;
+  int reference_col;
+  int reference_row;
+  int patch_width;
+  int patch_height;  ///< Even. Half of the patch's pixels are compared, in a brick pattern.
+};
+
+/// Writes the `count` candidates nearest to the reference, which is always among them, to the
+/// start of `matches`. That needs room for cols·rows + 16 values.
+void find_matches(const Search& search, int count, std::int32_t* matches);
+
+}  // namespace atomsmith::kernels
