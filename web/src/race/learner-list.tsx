@@ -1,0 +1,21 @@
+import { algorithms } from 'atomsmith';
+
+import { LearnerName } from '../charts/learners';
+
+/** What each learner does, in the library's own words. */
+export function LearnerList({ kind }: { kind: 'plain' | 'blocks' }) {
+  return (
+    <dl class="learner-list">
+      {algorithms
+        .filter((row) => row[kind])
+        .map(({ name, summary }) => (
+          <div key={name}>
+            <dt>
+              <LearnerName algorithm={name} />
+            </dt>
+            <dd>{summary}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

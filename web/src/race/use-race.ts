@@ -1,0 +1,82 @@
+import {
+  runTrial,
+  summarizeTrials,
+  type RaceCurve,
+  type Trial,
+  type TrialOptions,
+  type TrialSnapshot,
+} from 'atomsmith';
+import { cross, range } from 'd3';
+import { useMemo } from 'preact/hooks';
+
+import { onFreeCore, useLatest, useTask, type Task, type Work } from '../state/task';
+import type { Race } from './settings';
+
+export interface Standings {
+  curves: RaceCurve[];
+  /** Every curve sums up this many trials, on the same problems. */
+  trials: number;
+}
+
+/** Finished trials, so that a pause, more trials or one more learner repeats no work. */
+type Archive = Map<string, Trial>;
+
+const REDRAW_MS = 200;
+
+const keyOf = (options: TrialOptions) => JSON.stringify(options);
+
+function runRounds(race: Race, archive: Archive): Work<{ standings: Standings }> {
+  const { algorithms, snrDb: ratios, trials, ...setup } = race;
+  const entrants = cross(ratios, algorithms, (snrDb, algorithm) => ({ algorithm, snrDb }));
+  const round = (trial: number) => entrants.map((entrant) => ({ ...setup, ...entrant, trial }));
+  const isOver = (trial: number) => round(trial).every((options) => archive.has(keyOf(options)));
+
+  const summarize = async (entrant: (typeof entrants)[number], count: number) => {
+    const find = (trial: number) => archive.get(keyOf({ ...setup, ...entrant, trial })) ?? [];
+    return { ...entrant, ...(await summarizeTrials(range(count).flatMap(find))) };
+  };
+
+  return async (signal, publish) => {
+    const play = async (options: TrialOptions) => {
+      if (archive.has(keyOf(options))) return;
+      const trial = await onFreeCore(() => runTrial({ ...options, threads: 1, signal }));
+      archive.set(keyOf(options), trial);
+    };
+    const rounds = range(trials).map((trial) => Promise.all(round(trial).map(play)));
+    // The loop below reports the first failure. The rounds after it fail for the same reason.
+    void Promise.allSettled(rounds);
+
+    let over = 0;
+    while (over < trials) {
+      if (over > 0) await new Promise((resolve) => setTimeout(resolve, REDRAW_MS));
+      await rounds[over];
+      while (over < trials && isOver(over)) over++;
+      const curves = await Promise.all(entrants.map((entrant) => summarize(entrant, over)));
+      publish({ standings: { curves, trials: over } });
+    }
+  };
+}
+
+/** Runs the race's trials over all the cores, and sums them up as they come in. */
+export function useRace(race: Race, attempt: number): Task<unknown> & Standings {
+  const problem = JSON.stringify([{ ...race, algorithms: null, trials: null }, attempt]);
+  const archive = useMemo((): Archive => new Map(), [problem]);
+  const task = useTask(runRounds(race, archive), [archive, JSON.stringify(race)]);
+  return { ...task, curves: [], trials: 0, ...useLatest(task.state.standings, archive) };
+}
+
+/** One learner's dictionary after each epoch of the race's first trial. */
+export function useSnapshots(race: Race, algorithm: string): TrialSnapshot[] {
+  const { length, atoms, blockSize, sparsity, signals, epochs, forgetting, period, seed } = race;
+  const problem = { length, atoms, blockSize, sparsity, signals, snrDb: race.snrDb[0], seed };
+  const options = { ...problem, algorithm, epochs, forgetting, period };
+  const { state } = useTask<{ snapshots: TrialSnapshot[] }>(
+    async (signal, publish) => {
+      const snapshots: TrialSnapshot[] = [];
+      await runTrial({ ...options, threads: 1, signal, onEpoch: (one) => snapshots.push(one) });
+      publish({ snapshots });
+    },
+    [keyOf(options)],
+  );
+  return state.snapshots ?? [];
+}
