@@ -55,19 +55,14 @@ void check_same_options(const LearnOptions& saved, const LearnOptions& given, co
 
 template <class T>
 std::string summarize(const Learned<T>& learned) {
-  std::string text =
-      fmt::format("Learned {} atoms with {} from {} signals", learned.dictionary.cols(),
-                  learned.algorithm, learned.signals_seen);
-  if (!learned.history.empty()) {
-    const EpochReport& last = learned.history.back();
-    text = fmt::format(
-        "Learned {} atoms with {} in {} epochs{}.\nError {:.4g} at {:.3g} atoms a signal",
-        learned.dictionary.cols(), learned.algorithm, last.epoch,
-        learned.stop_reason == StopReason::kConverged ? ", and converged" : "", last.error,
-        last.sparsity);
-  }
-  return text + fmt::format("; coherence {:.3f}; {} atoms unused.\n", learned.coherence,
-                            std::ranges::count(learned.usage, 0.0));
+  std::string text = fmt::format("Learned {} atoms with {}: coherence {:.3f}, {} unused.\n",
+                                 learned.dictionary.cols(), learned.algorithm, learned.coherence,
+                                 std::ranges::count(learned.usage, 0.0));
+  if (learned.history.empty()) return text;
+  const EpochReport& last = learned.history.back();
+  return text + fmt::format("{} at epoch {}, with error {:.4g} and {:.3g} atoms in a code.\n",
+                            learned.stop_reason == StopReason::kConverged ? "Converged" : "Stopped",
+                            last.epoch, last.error, last.sparsity);
 }
 
 struct Learn {

@@ -1,15 +1,13 @@
 #include <OpenImageIO/filesystem.h>
-#include <OpenImageIO/imagebuf.h>
-#include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/imageio.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <fstream>
-#include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "atomsmith/image.h"
 #include "files/image_codec.h"
@@ -99,17 +97,29 @@ void read_strips(const Path& path, OIIO::ImageInput& input, std::vector<T>& samp
 }
 
 /// Turns the pixels as the EXIF orientation says, since not every format can carry that tag.
+/// OpenImageIO 3.1's `reorient` confuses orientations 5 and 7.
 template <class T>
 void turn_upright(std::vector<T>& samples, ImageSpec& spec) {
   const int orientation = spec.get_int_attribute("Orientation", 1);
   if (orientation < 2 || orientation > 8) return;
-  ImageSpec layout(spec.width, spec.height, spec.nchannels, spec.format);
-  layout.attribute("Orientation", orientation);
-  const OIIO::ImageBuf stored(layout, OIIO::as_writable_bytes(OIIO::make_span(samples)));
-  const OIIO::ImageBuf upright = OIIO::ImageBufAlgo::reorient(stored);
-  std::copy_n(static_cast<const T*>(upright.localpixels()), samples.size(), samples.data());
-  spec.width = upright.spec().width;
-  spec.height = upright.spec().height;
+  const bool transposed = orientation >= 5;
+  const bool from_right = orientation % 4 == 2 || orientation % 4 == 3;
+  const bool from_bottom = orientation % 4 == 3 || orientation % 4 == 0;
+  if (transposed) std::swap(spec.width, spec.height);
+
+  std::vector<T> upright(samples.size());
+  const std::size_t width = spec.width;
+  const std::size_t height = spec.height;
+  for (std::size_t y = 0; y < height; ++y) {
+    const std::size_t row = from_bottom ? height - 1 - y : y;
+    for (std::size_t x = 0; x < width; ++x) {
+      const std::size_t column = from_right ? width - 1 - x : x;
+      const std::size_t stored = transposed ? (column * height) + row : (row * width) + column;
+      std::copy_n(&samples[stored * spec.nchannels], spec.nchannels,
+                  &upright[((y * width) + x) * spec.nchannels]);
+    }
+  }
+  samples = std::move(upright);
   spec.attribute("Orientation", 1);
 }
 
@@ -129,6 +139,8 @@ ImageSpec spec_for(const Picture& picture, std::string_view format) {
   if (format == "jpeg") {
     spec.attribute("compression", "jpeg:95");
     spec.attribute("jpeg:subsampling", "4:4:4");
+  } else if (format == "tiff") {
+    spec.attribute("tiff:half", 1);
   } else if (format == "png") {
     // For photographs, Paeth's filter with run lengths is smaller than the default, and faster.
     constexpr int kPaethFilter = 0x80;
@@ -176,24 +188,34 @@ class OpenImageIoCodec : public ImageCodec {
     // Written to memory, because not every format's writer notices a full disk.
     std::vector<unsigned char> bytes;
     OIIO::Filesystem::IOVecOutput memory(bytes);
-    const auto output = OIIO::ImageOutput::create(path.string(), &memory);
-    if (!output) {
+    const auto output = OIIO::ImageOutput::create(path.string());
+    if (!output || output->supports("ioproxy") == 0) {
       static_cast<void>(OIIO::geterror());
       throw FileError(path, "names no format that can be written; try .png, .tif, .jpg or .npy");
     }
-    const ImageSpec spec = spec_for(picture, output->format_name());
+    ImageSpec spec = spec_for(picture, output->format_name());
+    // Not given to `create`: a JPEG writer that has it crashes if it is never opened.
+    const OIIO::Filesystem::IOProxy* const proxy = &memory;
+    spec.attribute("oiio:ioproxy", OIIO::TypePointer, static_cast<const void*>(&proxy));
     const auto check = [&](bool succeeded) {
       if (!succeeded) throw FileError(path, "cannot be made: {}", first_line(output->geterror()));
     };
     if (spec.alpha_channel >= 0 && output->supports("alpha") == 0) {
       throw FileError(path, "cannot hold the picture's alpha; write .png, .tif or .npy");
     }
+    const auto check_type = [&](bool holds) {
+      if (holds) return;
+      const NumberType type = type_of(picture.samples);
+      throw FileError(path, "cannot hold the picture's {}-bit {}; .tif holds most types, .npy all",
+                      8 * type.size, type.kind == 'f' ? "floats" : "integers");
+    };
+    // The PNM writer would put a PFM file under the name of a PGM or PPM.
+    const bool pnm = std::string_view(output->format_name()) == "pnm";
+    check_type(spec.format != TypeDesc::UNKNOWN &&
+               (!pnm || (path.extension() == ".pfm" ? spec.format == TypeDesc::FLOAT
+                                                    : !spec.format.is_floating_point())));
     check(output->open(path.string(), spec));
-    if (output->spec().format != spec.format || spec.format == TypeDesc::UNKNOWN) {
-      throw FileError(path, "cannot hold the picture's {}-bit {}; write .tif or .npy",
-                      8 * type_of(picture.samples).size,
-                      type_of(picture.samples).kind == 'f' ? "floats" : "integers");
-    }
+    check_type(output->spec().format == spec.format);
     const void* const samples = std::visit(
         [](const auto& values) -> const void* { return values.data(); }, picture.samples);
     check(output->write_image(spec.format, samples) && output->close());
