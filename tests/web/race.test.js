@@ -53,7 +53,7 @@ test('every learner of the library is on offer, and settings survive a reload', 
   await trialsIn(page, 1);
   const rows = await downloadCsv(page, 'Error');
   expect(rows.map((row) => row.algorithm)).toEqual(['mod', 'mod', 'mod', 'pure', 'pure', 'pure']);
-  expect(rows[5].seconds).toBeGreaterThan(rows[3].seconds);
+  expect(rows[5].milliseconds).toBeGreaterThan(rows[3].milliseconds);
 });
 
 test('reset, step, play and pause', async () => {

@@ -13,18 +13,19 @@ import { DataTable, type Column } from '../ui/data-table';
 import { decibels, duration } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
+import { Dictionary } from './dictionary';
 import { LearningCharts } from './learning-charts';
 import { PatchRecipe, type Recipe } from './patch-recipe';
 import { codeFor, story } from './story';
 import { contenders, MAX_SIDE, useComparison, type Run } from './use-comparison';
 
 const fields = {
-  sample: sampleField('camera'),
+  sample: sampleField('brick'),
   sigma: numberField(20, 5, 60),
   seed: seedField,
   show: choiceField('pure', contenders),
-  x: numberField(285, 0, MAX_SIDE - 1),
-  y: numberField(160, 0, MAX_SIDE - 1),
+  x: numberField(357, 0, MAX_SIDE - 1),
+  y: numberField(156, 0, MAX_SIDE - 1),
 };
 
 const ARROW_STEP = 4;
@@ -54,8 +55,9 @@ export function CompareView() {
   const explaining = useTask<{ recipe: Recipe }>(
     noisy &&
       dictionary &&
-      (async (signal, publish) => {
-        const patch = await explainPatch(noisy.picture, dictionary, { ...spot, sigma, signal });
+      (async (_, publish) => {
+        // Too short to be worth aborting, which can cost the library a worker.
+        const patch = await explainPatch(noisy.picture, dictionary, { ...spot, sigma });
         publish({ recipe: { ...patch, dictionary } });
       }),
     [noisy, dictionary, spot.x, spot.y],
@@ -102,7 +104,7 @@ export function CompareView() {
         )}
         <DataTable
           title="Results"
-          caption="The time is for learning and denoising on one core, without the charts."
+          caption="A flat patch needs no atom, so the mean can be below 1. The time is for learning and denoising on one core, without the charts."
           rows={contenders.map((algorithm) => ({ algorithm, ...runs[algorithm] }))}
           columns={columns}
         />
@@ -110,8 +112,17 @@ export function CompareView() {
           title="Inside a patch"
           caption="Click the picture to see which atoms make up that spot."
         >
-          <Segments label="Dictionary" choices={titlesOf(contenders)} {...bind('show')} />
-          {recipe && <PatchRecipe recipe={recipe} />}
+          <div class="inside-patch">
+            <div>
+              <Segments label="Dictionary" choices={titlesOf(contenders)} {...bind('show')} />
+              {recipe && <PatchRecipe recipe={recipe} />}
+            </div>
+            <Dictionary
+              dictionary={recipe?.dictionary}
+              marked={recipe?.atoms}
+              label="The dictionary, with the patch’s atoms framed"
+            />
+          </div>
         </Card>
       </div>
     </Page>

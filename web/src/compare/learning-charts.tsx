@@ -1,12 +1,10 @@
 import type { PaperSnapshot } from 'atomsmith';
 import { extent } from 'd3';
-import { useMemo } from 'preact/hooks';
 
 import { lookOf } from '../charts/learners';
 import { LineChart } from '../charts/line-chart';
 import { decibels } from '../ui/format';
-import { Raster } from '../ui/raster';
-import { dictionaryImage } from './atom-images';
+import { Dictionary } from './dictionary';
 import { contenders, type Contender, type Run } from './use-comparison';
 
 /** The passes that the paper gives each learner. The DCT's one score holds for any. */
@@ -18,15 +16,6 @@ const captions: Record<Contender, string> = {
   rls: 'Learns after each patch.',
   pure: 'The same, and revisits the past.',
 };
-
-function Dictionary({ title, snapshot }: { title: string; snapshot?: PaperSnapshot }) {
-  const image = useMemo(() => snapshot && dictionaryImage(snapshot.dictionary), [snapshot]);
-  return (
-    <div class="dictionary">
-      {image ? <Raster image={image} label={`The atoms of ${title}`} /> : 'Waiting for a free core'}
-    </div>
-  );
-}
 
 function pointsOf(algorithm: Contender, snapshots: PaperSnapshot[]) {
   const points = snapshots.map(({ epoch, psnr = NaN }) => ({ x: epoch, y: psnr }));
@@ -59,10 +48,13 @@ export function LearningCharts({ runs }: { runs: Partial<Record<Contender, Run>>
               label: 'PSNR (dB)',
               key: 'psnrDb',
               format: decibels,
-              scale: { domain: [low - 0.05, high + 0.05], ticks: 3 },
+              scale: { domain: [low - 0.1, high + 0.1], ticks: 3, nice: false },
             }}
           >
-            <Dictionary title={title} snapshot={snapshotsOf(algorithm).at(-1)} />
+            <Dictionary
+              label={`The atoms of ${title}`}
+              dictionary={snapshotsOf(algorithm).at(-1)?.dictionary}
+            />
           </LineChart>
         );
       })}

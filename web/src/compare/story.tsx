@@ -13,10 +13,10 @@ export const story: Story = {
   explanation: (
     <>
       <p>
-        This is the denoising experiment of the PURE paper. Each learner trains 256 atoms of 8 × 8
-        pixels on 5,000 patches of the noisy picture; it never sees the clean one. Every patch is
-        then rebuilt from just enough atoms to come within the noise, and the overlapping patches
-        are averaged.
+        This is the denoising experiment of the PURE paper. Each learner trains 256 atoms of
+        8&nbsp;×&nbsp;8 pixels on 5,000 patches of the noisy picture; it never sees the clean one.
+        Every patch is then rebuilt from just enough atoms to come within the noise, and the
+        overlapping patches are averaged.
       </p>
       <p>
         A good dictionary needs fewer atoms for each patch, and each atom that is left out takes

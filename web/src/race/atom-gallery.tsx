@@ -1,5 +1,5 @@
 import type { TrialSnapshot } from 'atomsmith';
-import { max, range } from 'd3';
+import { range } from 'd3';
 import { Check } from 'lucide-preact';
 
 import { rowOf, Waveform } from './waveform';
@@ -10,14 +10,13 @@ export const RECOVERED_BELOW = 0.141;
 /** Each hidden atom, under the learned atom that is nearest to it. */
 export function AtomGallery({ snapshot }: { snapshot: TrialSnapshot }) {
   const { truth, matched, recovery } = snapshot;
-  const peak = max(truth.data, Math.abs) ?? 1;
   const found = recovery.distance.map((distance) => distance < RECOVERED_BELOW);
   return (
     <>
       <div class="atoms">
         {range(truth.rows).map((atom) => (
           <div key={atom} class={found[atom] ? 'found' : undefined}>
-            <Waveform shape={rowOf(truth, atom)} line={rowOf(matched, atom)} peak={peak} />
+            <Waveform shape={rowOf(truth, atom)} line={rowOf(matched, atom)} />
             {found[atom] && <Check />}
           </div>
         ))}

@@ -1,5 +1,4 @@
 import { encode, makeProblem, type Codes, type Problem } from 'atomsmith';
-import { max } from 'd3';
 import { Fragment } from 'preact';
 
 import { useTask } from '../state/task';
@@ -8,18 +7,16 @@ import { rowOf, Waveform } from './waveform';
 /** One signal of a real problem, spelled out as the sum of its atoms. */
 export function ExampleSignal() {
   const { problem, codes } = useTask<{ problem: Problem; codes: Codes }>(async (_, publish) => {
-    const problem = await makeProblem({ signals: 1, seed: 1 });
+    const problem = await makeProblem({ signals: 1, seed: 9 });
     const { signals, dictionary } = problem;
     publish({ problem, codes: await encode(signals, dictionary, { sparsity: 3, threads: 1 }) });
   }, []).state;
   if (!problem || !codes) return <div class="example" />;
 
-  const signal = rowOf(problem.signals, 0);
-  const peak = max(problem.dictionary.data, Math.abs) ?? 1;
   return (
     <div class="example" role="img" aria-label="A signal is three weighted atoms plus noise.">
       <figure>
-        <Waveform line={signal} peak={max(signal, Math.abs) ?? 1} />
+        <Waveform line={rowOf(problem.signals, 0)} />
         <figcaption>a signal</figcaption>
       </figure>
       {Array.from(codes.indices, (atom, term) => {
@@ -31,7 +28,7 @@ export function ExampleSignal() {
               {term > 0 ? sign : `= ${sign.replace('+', '')}`} {Math.abs(weight).toFixed(1)}
             </span>
             <figure>
-              <Waveform shape={rowOf(problem.dictionary, atom)} peak={peak} />
+              <Waveform shape={rowOf(problem.dictionary, atom)} />
               <figcaption>atom {atom + 1}</figcaption>
             </figure>
           </Fragment>

@@ -19,7 +19,9 @@ export interface ChartProps {
 type Measure = 'recovered' | 'error';
 
 /** The browser's clock is too coarse to tell times below this from zero. */
-const LEAST_SECONDS = 1e-5;
+const LEAST_MS = 0.01;
+
+const inMs = (seconds = 0) => Math.max(1000 * seconds, LEAST_MS);
 
 const recoveredAxis = (noun: string): Axis => ({
   label: `${noun} recovered (%)`,
@@ -34,9 +36,12 @@ function progressAxis({ race, curves, axis }: ChartProps): Axis {
     return { label: 'Epoch', key: 'epoch', format: (epoch) => `epoch ${epoch}`, scale };
   }
   const [first = 1e-3, last = 1] = extent(curves.flatMap((curve) => curve.seconds));
-  const domain = [Math.max(first, LEAST_SECONDS), Math.max(last, LEAST_SECONDS)];
-  const scale = { type: 'log' as const, domain };
-  return { label: 'Learning time (s)', key: 'seconds', format: duration, scale };
+  return {
+    label: 'Learning time (ms, log scale)',
+    key: 'milliseconds',
+    format: (ms) => duration(ms / 1000),
+    scale: { type: 'log', domain: [inMs(first), inMs(last)], tickFormat: ',~g' },
+  };
 }
 
 function pointAt(curve: RaceCurve, measure: Measure, index: number) {
@@ -47,7 +52,7 @@ function progressSeries(props: ChartProps, measure: Measure, snrDb?: number): Se
   return props.race.algorithms.map((algorithm) => {
     const curve = props.curves.find((one) => one.algorithm === algorithm && one.snrDb === snrDb);
     const xAt = (index: number) =>
-      props.axis === 'epoch' ? index + 1 : Math.max(curve?.seconds[index] ?? 0, LEAST_SECONDS);
+      props.axis === 'epoch' ? index + 1 : inMs(curve?.seconds[index]);
     const points = range(props.epoch).flatMap((index) =>
       curve ? { x: xAt(index), ...pointAt(curve, measure, index) } : [],
     );

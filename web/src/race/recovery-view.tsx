@@ -21,7 +21,7 @@ const recovery: RaceKind = {
   }),
   experiments: { race: 'Race', snr: 'Figure 1', convergence: 'Figure 2', timing: 'Table 1' },
   hints: {
-    race: 'Or rerun the PURE paper’s experiments.',
+    race: 'The figures and the table rerun the PURE paper.',
     snr: 'The paper’s test of recovery against noise.',
     convergence: 'The paper’s test of convergence.',
     timing: 'The paper’s test of speed.',

@@ -29,7 +29,7 @@ function runRounds(race: Race, archive: Archive): Work<{ standings: Standings }>
   const { algorithms, snrDb: ratios, trials, ...setup } = race;
   const entrants = cross(ratios, algorithms, (snrDb, algorithm) => ({ algorithm, snrDb }));
   const round = (trial: number) => entrants.map((entrant) => ({ ...setup, ...entrant, trial }));
-  const isOver = (trial: number) => round(trial).every((options) => archive.has(keyOf(options)));
+  const isMissing = (options: TrialOptions) => !archive.has(keyOf(options));
 
   const summarize = async (entrant: (typeof entrants)[number], count: number) => {
     const find = (trial: number) => archive.get(keyOf({ ...setup, ...entrant, trial })) ?? [];
@@ -38,11 +38,16 @@ function runRounds(race: Race, archive: Archive): Work<{ standings: Standings }>
 
   return async (signal, publish) => {
     const play = async (options: TrialOptions) => {
-      if (archive.has(keyOf(options))) return;
       const trial = await onFreeCore(() => runTrial({ ...options, threads: 1, signal }));
       archive.set(keyOf(options), trial);
     };
-    const rounds = range(trials).map((trial) => Promise.all(round(trial).map(play)));
+    const report = async (count: number) => {
+      const curves = await Promise.all(entrants.map((entrant) => summarize(entrant, count)));
+      publish({ standings: { curves, trials: count } });
+    };
+
+    const toPlay = range(trials).map((trial) => round(trial).filter(isMissing));
+    const rounds = toPlay.map((missing) => Promise.all(missing.map(play)));
     // The loop below reports the first failure. The rounds after it fail for the same reason.
     void Promise.allSettled(rounds);
 
@@ -50,9 +55,14 @@ function runRounds(race: Race, archive: Archive): Work<{ standings: Standings }>
     while (over < trials) {
       if (over > 0) await new Promise((resolve) => setTimeout(resolve, REDRAW_MS));
       await rounds[over];
-      while (over < trials && isOver(over)) over++;
-      const curves = await Promise.all(entrants.map((entrant) => summarize(entrant, over)));
-      publish({ standings: { curves, trials: over } });
+      while (over < trials && !round(over).some(isMissing)) over++;
+      await report(over);
+    }
+
+    // The first round paid for compiling the WebAssembly, so it runs again for a fair time.
+    if (trials > 1) {
+      await Promise.all(toPlay[0]?.map(play) ?? []);
+      await report(trials);
     }
   };
 }

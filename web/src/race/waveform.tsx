@@ -1,5 +1,5 @@
 import type { Matrix } from 'atomsmith';
-import { area, curveMonotoneX } from 'd3';
+import { area, curveMonotoneX, max } from 'd3';
 
 export const rowOf = ({ data, cols }: Matrix, row: number) =>
   data.subarray(row * cols, (row + 1) * cols);
@@ -11,14 +11,13 @@ interface Props {
   shape?: Values;
   /** Drawn as a line over it. */
   line?: Values;
-  /** The value at the top edge. */
-  peak: number;
 }
 
-export function Waveform({ shape, line, peak }: Props) {
-  const last = ((shape ?? line)?.length ?? 0) - 1;
+export function Waveform({ shape, line }: Props) {
+  const values = shape ?? line ?? [];
+  const peak = max(values, Math.abs) ?? 1;
   const outline = area<number>(
-    (_, index) => (100 * index) / last,
+    (_, index) => (100 * index) / (values.length - 1),
     25,
     (value) => 25 - (25 * value) / peak,
   ).curve(curveMonotoneX);
