@@ -4,6 +4,7 @@
 #include "atomsmith/inpaint.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/check.h"
@@ -76,27 +77,54 @@ std::vector<Rect> tiles_with_holes(const Holes& holes) {
   return tiles;
 }
 
-/// A picture of half the size, in the units in which it was read.
+/// A window of a picture at half the size, in the picture's unit range.
 struct Half {
+  Rect window;
   Image<float> image;
   Holes holes;
+
+  /// The bilinear enlargement, at a pixel of the full picture.
+  [[nodiscard]] float enlarged(int x, int y, int plane) const {
+    const auto at = [&](int column, int row) {
+      const Index pixel = Index{std::clamp(row, 0, image.height - 1)} * image.width +
+                          std::clamp(column, 0, image.width - 1);
+      return image.data[pixel * image.channels + plane];
+    };
+    const auto two_nearest = [](int i) { return std::pair(i / 2, i / 2 + i % 2 * 2 - 1); };
+    const auto [x0, x1] = two_nearest(x - window.x);
+    const auto [y0, y1] = two_nearest(y - window.y);
+    return (9 * at(x0, y0) + 3 * (at(x1, y0) + at(x0, y1)) + at(x1, y1)) / 16;
+  }
 };
 
+/// The holes and their surroundings, of which wider holes need more.
+Rect surroundings(const Holes& holes, Rect whole) {
+  const Rect damage = around_holes(holes, whole);
+  const Rect wide = damage.grown(2 * (inpainting::kMargin + std::min(damage.width, damage.height)));
+  const int x = std::max(wide.x, 0);
+  const int y = std::max(wide.y, 0);
+  return {x, y, std::min(wide.x + wide.width, whole.width) - x,
+          std::min(wide.y + wide.height, whole.height) - y};
+}
+
 /// Each pixel is the mean of the known ones among four, and missing if none is known.
-Half halve(const Picture& picture, const Holes& holes, Units units, const Job& job) {
-  const int width = (picture.width() + 1) / 2;
-  const int height = (picture.height() + 1) / 2;
+Half halve(const Picture& picture, const Holes& holes, const Job& job) {
+  const Rect window = surroundings(holes, picture.whole());
+  const int width = (window.width + 1) / 2;
+  const int height = (window.height + 1) / 2;
   const int planes = picture.planes();
-  Half half{{std::vector<float>(std::size_t{1} * width * height * planes), width, height, planes},
+  Half half{window,
+            {std::vector<float>(std::size_t{1} * width * height * planes), width, height, planes},
             Holes(height, width)};
   job.for_each(height, [&](Index y, int) {
-    const int top = static_cast<int>(2 * y);
-    const int bottom = mirrored(top + 1, picture.height());
-    const Planes rows = picture.read({0, top, 2 * width, 2}, units);
+    const int top = window.y + 2 * static_cast<int>(y);
+    const int bottom = std::min(top + 1, picture.height() - 1);
+    const Planes rows = picture.read({window.x, top, 2 * width, 2}, picture.unit_range());
     for (int x = 0; x < width; ++x) {
-      const int right = std::min(2 * x + 1, picture.width() - 1);
+      const int left = window.x + 2 * x;
+      const int right = std::min(left + 1, picture.width() - 1);
       const int known =
-          !holes(top, 2 * x) + !holes(top, right) + !holes(bottom, 2 * x) + !holes(bottom, right);
+          !holes(top, left) + !holes(top, right) + !holes(bottom, left) + !holes(bottom, right);
       half.holes(y, x) = known == 0;
       for (int c = 0; c < planes; ++c) {
         half.image.data[(y * width + x) * planes + c] =
@@ -107,20 +135,7 @@ Half halve(const Picture& picture, const Holes& holes, Units units, const Job& j
   return half;
 }
 
-/// The bilinear enlargement of a picture of half the size, at a pixel of the full size.
-float enlarged(const Image<float>& half, int x, int y, int plane) {
-  const auto at = [&](int column, int row) {
-    const Index pixel = Index{std::clamp(row, 0, half.height - 1)} * half.width +
-                        std::clamp(column, 0, half.width - 1);
-    return half.data[pixel * half.channels + plane];
-  };
-  const int near_x = x / 2, far_x = near_x + x % 2 * 2 - 1;
-  const int near_y = y / 2, far_y = near_y + y % 2 * 2 - 1;
-  return (9 * at(near_x, near_y) + 3 * (at(far_x, near_y) + at(near_x, far_y)) + at(far_x, far_y)) /
-         16;
-}
-
-void fill_tile(const Picture& picture, const Holes& holes, const Image<float>& half, Rect tile,
+void fill_tile(const Picture& picture, const Holes& holes, const Half& half, Rect tile,
                std::uint64_t seed, const Job& job) {
   const Rect part = tile.grown(inpainting::kMargin);
   Planes planes = picture.read(part, picture.unit_range());
@@ -131,7 +146,7 @@ void fill_tile(const Picture& picture, const Holes& holes, const Image<float>& h
       const int y = mirrored(part.y + row, picture.height());
       part_holes(row, column) = holes(y, x);
       if (holes(y, x) == 0) continue;
-      for (int c = 0; c < picture.planes(); ++c) planes[c](row, column) = enlarged(half, x, y, c);
+      for (int c = 0; c < picture.planes(); ++c) planes[c](row, column) = half.enlarged(x, y, c);
     }
   }
   inpainting::refine_tile(planes, part_holes, seed, job);
@@ -155,19 +170,19 @@ void fill(const Picture& picture, const Holes& holes, std::uint32_t seed, const 
     }
     return;
   }
-  Half half = halve(picture, holes, picture.unit_range(), job.part(0, 0.05));
+  Half half = halve(picture, holes, job.part(0, 0.05));
   if (half.holes.maxCoeff() != 0) {
-    Image<float> filled;
-    fill(Picture(half.image.view(), filled, flat(half.holes)), half.holes, seed,
+    Image<float> whole;
+    fill(Picture(half.image.view(), whole, flat(half.holes)), half.holes, seed,
          job.part(0.05, 0.25));
-    half.image = std::move(filled);
+    half.image = std::move(whole);
   }
   const Job refining = job.part(0.25, 1);
   const auto count = static_cast<double>(tiles.size());
   refining.for_each(std::ssize(tiles), [&](Index index, int worker) {
     // Only the calling thread may report.
     const Job part = worker == 0 ? refining.part(index / count, (index + 1) / count) : Job();
-    fill_tile(picture, holes, half.image, tiles[index], Random(seed, index).bits(), part);
+    fill_tile(picture, holes, half, tiles[index], Random(seed, index).bits(), part);
   });
 }
 

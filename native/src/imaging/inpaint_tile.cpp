@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "atomsmith/learn.h"
@@ -18,9 +19,13 @@ constexpr int kSweeps = 12;
 constexpr int kRounds = 16;
 constexpr int kStride = 3;
 
+// From fewer patches, the atoms would learn the errors of the guess by heart.
+constexpr Index kFewestTrainingPatches = 800;
+constexpr Index kMostTrainingPatches = 3000;
+
 // The least weight of an atom, in units of the tile's detail, in the first round and the last.
-constexpr double kFirstThreshold = 3.2;
-constexpr double kLastThreshold = 0.3;
+constexpr double kFirstThreshold = 4;
+constexpr double kLastThreshold = 0.4;
 
 // Going past each round's estimate gains as much as half as many rounds again.
 constexpr float kOverRelaxation = 1.8F;
@@ -61,6 +66,20 @@ Matrix<float> random_patches(const Planes& planes, Index count, Random& random) 
   return cut_centred_patches(planes, kPatchSize, corners).values;
 }
 
+/// The deviation of a patch's pixels from an even slope. Thresholds that counted the slope would
+/// flatten a smooth gradient.
+double detail_in(const Planes& planes, Random& random) {
+  using Line = Eigen::Matrix<float, kPatchSize, 1>;
+  const Line slope = Line::LinSpaced(-1, 1).normalized();
+  Matrix<float> patches = random_patches(planes, 500, random);
+  for (Index first = 0; first < patches.size(); first += Index{kPatchSize} * kPatchSize) {
+    auto patch = Eigen::Matrix<float, kPatchSize, kPatchSize>::Map(&patches(first));
+    patch.colwise() -= slope * slope.dot(patch.rowwise().mean());
+    patch.rowwise() -= slope.transpose() * slope.dot(patch.colwise().mean());
+  }
+  return patches.norm() / std::sqrt(patches.cols()) / kPatchSize;
+}
+
 }  // namespace
 
 // Sparse codes of the patches on a hole keep what fits the rest of the picture, and drop the errors
@@ -69,21 +88,23 @@ Matrix<float> random_patches(const Planes& planes, Index count, Random& random) 
 void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const Job& job) {
   for (Plane& plane : planes) smooth(plane, holes);
   Random random(seed);
-  const Matrix<float> sample = random_patches(planes, 500, random);
-  const double detail = sample.norm() / std::sqrt(sample.cols()) / kPatchSize;
-  if (detail < 1e-7) return;  // As flat as float can tell.
+  const double detail = detail_in(planes, random);
+  if (detail < 1e-7) return;  // As smooth as float can tell.
 
   Matrix<float> dictionary = overcomplete_dct<float>(Index{kPatchSize} * kPatchSize, kAtoms)
                                  .replicate(std::ssize(planes), 1);
+  const Plane missing = (holes != 0).cast<float>();
+  Index allowance = 0;
   for (int round = 0; round < kRounds; ++round) {
     const double threshold = detail * kFirstThreshold *
                              std::pow(kLastThreshold / kFirstThreshold, round / (kRounds - 1.0));
     const CodingOptions coding{
         .sparsity = kMostAtomsInCode, .penalty = threshold * threshold, .coder = Coder::kOrmp};
     const std::vector<Corner> corners = patches_on_holes(holes, round);
-    if (round % 2 == 0) {
-      // With fewer patches, the atoms would learn the errors of the guess by heart.
-      const Index count = std::clamp<Index>(2 * std::ssize(corners), 1000, 3000);
+    // Learning takes twice the patches that coding does, so that its time follows the holes too.
+    allowance += 2 * std::ssize(corners);
+    if (allowance >= kFewestTrainingPatches && round % 2 == 0) {
+      const Index count = std::min(std::exchange(allowance, 0), kMostTrainingPatches);
       const LearnOptions epoch{
           .coding = coding, .algorithm = "mod", .epochs = 1, .init = dictionary.cast<double>()};
       dictionary = learn(random_patches(planes, count, random), epoch, {.threads = 1}).dictionary;
@@ -91,7 +112,7 @@ void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const J
     PatchSums sums(planes, kPatchSize);
     sums.add(corners, Encoder<float>(dictionary, coding, {.threads = 1}), dictionary);
     const float step = round + 1 < kRounds ? kOverRelaxation : 1;
-    const Plane weight = (holes != 0).cast<float>() * step / sums.count().max(1);
+    const Plane weight = missing * step / sums.count().max(1);
     for (std::size_t c = 0; c < planes.size(); ++c) {
       planes[c] += weight * (sums.sum(c) - sums.count() * planes[c]);
     }

@@ -27,6 +27,7 @@ constexpr Index kLooksPerEpoch = 5;
 constexpr int kTile = 128;
 
 /// Each epoch is a stream of its own, so that the dictionary can be seen in the middle of one.
+template <class T>
 Matrix<float> learn_online(const Matrix<float>& patches, LearnOptions options, const Job& job,
                            const Watcher& watch) {
   const Index count = patches.cols();
@@ -37,16 +38,16 @@ Matrix<float> learn_online(const Matrix<float>& patches, LearnOptions options, c
   }
   Matrix<float> dictionary;
   for (int epoch = 0; epoch < kOnlineEpochs; ++epoch) {
-    Learner<float> learner(options);
+    Learner<T> learner(options);
     for (Index look = 0; look < kLooksPerEpoch; ++look) {
       const Index first = count * look / kLooksPerEpoch;
       const Index last = count * (look + 1) / kLooksPerEpoch;
       if (first == last) continue;
       const double from = epoch + static_cast<double>(first) / static_cast<double>(count);
       const double to = epoch + static_cast<double>(last) / static_cast<double>(count);
-      learner.partial_fit(patches.middleCols(first, last - first),
+      learner.partial_fit(patches.middleCols(first, last - first).cast<T>(),
                           job.part(from / kOnlineEpochs, to / kOnlineEpochs).execution());
-      dictionary = learner.dictionary();
+      dictionary = learner.dictionary().template cast<float>();
       watch(dictionary, to, to / kOnlineEpochs);
     }
     options.init = dictionary.cast<double>();
@@ -131,8 +132,12 @@ Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& set
                              .init = start.cast<double>(),
                              .seed = settings.seed,
                              .literal = settings.literal};
-  const bool online = settings.algorithm == "rls" || settings.algorithm == "pure";
-  return (online ? learn_online : learn_in_epochs)(patches, options, job, watch);
+  if (settings.algorithm != "rls" && settings.algorithm != "pure") {
+    return learn_in_epochs(patches, options, job, watch);
+  }
+  // Without the guard, C spans more orders of magnitude than float can hold apart.
+  return (settings.literal ? learn_online<double> : learn_online<float>)(patches, options, job,
+                                                                         watch);
 }
 
 Plane denoise_with(const Plane& plane, const Matrix<float>& dictionary, const Settings& settings,

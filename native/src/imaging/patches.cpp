@@ -7,30 +7,38 @@ namespace {
 
 constexpr std::size_t kPatchesInCache = 512;
 
-}  // namespace
+/// A patch's pixels, row by row.
+template <int kSize>
+using Square = Eigen::Array<float, kSize, kSize, Eigen::RowMajor | Eigen::DontAlign>;
 
-Matrix<float> cut_patches(std::span<const Plane> planes, int size,
-                          std::span<const Corner> corners) {
-  Matrix<float> values(std::ssize(planes) * size * size, std::ssize(corners));
-  float* out = values.data();
-  for (const auto [x, y] : corners) {
-    for (const Plane& plane : planes) {
-      Eigen::Map<Plane>(out, size, size) = plane.block(y, x, size, size);
-      out += Index{size} * size;
-    }
+/// Runs `work<kSize>()`. The usual size is a constant, so that its short loops unroll.
+void with_size(int size, const auto& work) {
+  if (size == 8) {
+    work.template operator()<8>();
+  } else {
+    work.template operator()<Eigen::Dynamic>();
   }
-  return values;
 }
+
+}  // namespace
 
 Patches cut_centred_patches(std::span<const Plane> planes, int size,
                             std::span<const Corner> corners) {
-  Patches patches{cut_patches(planes, size, corners), {planes.size(), corners.size()}};
-  Eigen::Map<Matrix<float>> squares(patches.values.data(), Index{size} * size,
-                                    patches.means.size());
-  for (Index n = 0; n < squares.cols(); ++n) {
-    patches.means(n) = squares.col(n).mean();
-    squares.col(n).array() -= patches.means(n);
-  }
+  Patches patches{{std::ssize(planes) * size * size, std::ssize(corners)},
+                  {std::ssize(planes), std::ssize(corners)}};
+  with_size(size, [&]<int kSize>() {
+    float* values = patches.values.data();
+    float* mean = patches.means.data();
+    for (const auto [x, y] : corners) {
+      for (const Plane& plane : planes) {
+        auto square = Square<kSize>::Map(values, size, size);
+        square = plane.block<kSize, kSize>(y, x, size, size);
+        *mean = square.mean();
+        square -= *mean++;
+        values += square.size();
+      }
+    }
+  });
   return patches;
 }
 
@@ -47,15 +55,18 @@ void PatchSums::add(std::span<const Corner> corners, const Encoder<float>& encod
     const Patches patches = cut_centred_patches(planes_, size_, some);
     const Matrix<float> estimates =
         reconstruct(encoder.encode(patches.values, {.threads = 1}), dictionary);
-    const float* estimate = estimates.data();
-    const float* mean = patches.means.data();
-    for (const auto [x, y] : some) {
-      for (Plane& sum : sums_) {
-        sum.block(y, x, size_, size_) += Eigen::Map<const Plane>(estimate, size_, size_) + *mean++;
-        estimate += Index{size_} * size_;
+    with_size(size_, [&]<int kSize>() {
+      const float* estimate = estimates.data();
+      const float* mean = patches.means.data();
+      for (const auto [x, y] : some) {
+        for (Plane& sum : sums_) {
+          sum.block<kSize, kSize>(y, x, size_, size_) +=
+              Square<kSize>::Map(estimate, size_, size_) + *mean++;
+          estimate += Index{size_} * size_;
+        }
+        count_.block<kSize, kSize>(y, x, size_, size_) += 1;
       }
-      count_.block(y, x, size_, size_) += 1;
-    }
+    });
   }
 }
 

@@ -19,9 +19,6 @@ struct Patches {
   Matrix<float> means;  ///< What was taken from the values: a row for each plane.
 };
 
-/// The patches as they are, with their means left in.
-Matrix<float> cut_patches(std::span<const Plane> planes, int size, std::span<const Corner> corners);
-
 /// The patches, with each plane's mean taken out.
 Patches cut_centred_patches(std::span<const Plane> planes, int size,
                             std::span<const Corner> corners);
