@@ -6,6 +6,7 @@ cmake_dependent_option(ATOMSMITH_SHARED "Build a shared library" ON "UNIX;NOT EM
 cmake_dependent_option(ATOMSMITH_CLI "Build the atomsmith command" ${PROJECT_IS_TOP_LEVEL}
   "UNIX;NOT EMSCRIPTEN" OFF)
 option(ATOMSMITH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ATOMSMITH_BENCH "Add the atomsmith_bench target" OFF)
 option(ATOMSMITH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -24,4 +25,8 @@ add_subdirectory(native)
 if(ATOMSMITH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(ATOMSMITH_BENCH)
+  add_subdirectory(bench)
 endif()
