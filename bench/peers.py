@@ -118,7 +118,7 @@ def bm3dcuda(recipe: Recipe, step: int, search: int) -> Measured | None:
 
 def ipol_bm3d(recipe: Recipe) -> Measured | None:
     """The whole process, whose files take a negligible part of the time."""
-    import tifffile
+    from PIL import Image
 
     program = shutil.which("bm3d") or shutil.which("bm3d", path=Path(sys.executable).parent)
     if not program:
@@ -127,9 +127,9 @@ def ipol_bm3d(recipe: Recipe) -> Measured | None:
     line = [program, noisy, str(recipe.options["sigma"]), result, "-nb_threads", "1"]
 
     def restore(i: int) -> tuple[float, Array]:
-        tifffile.imwrite(noisy, recipe.arrays["image"][i][..., 0])
+        Image.fromarray(recipe.arrays["image"][i][..., 0]).save(noisy)
         seconds, _ = best_time(lambda: subprocess.run(line, check=True, capture_output=True))
-        return seconds, tifffile.imread(result)
+        return seconds, np.asarray(Image.open(result))
 
     return recipe.restore_pictures(restore)
 

@@ -14,6 +14,10 @@ Measured = tuple[float, float | None]
 """Seconds and quality."""
 
 
+def whole_if_possible(number: str) -> int | float:
+    return int(number[:-2]) if number.endswith(".0") else float(number)
+
+
 @dataclass
 class Recipe:
     folder: Path
@@ -23,8 +27,7 @@ class Recipe:
 
     @staticmethod
     def read(folder: Path) -> "Recipe":
-        text = (folder / "recipe.json").read_text()
-        stored = json.loads(text, parse_float=lambda n: int(n[:-2]) if n.endswith(".0") else float(n))
+        stored = json.loads((folder / "recipe.json").read_text(), parse_float=whole_if_possible)
         arrays = {
             name: [np.fromfile(folder / a["file"], a["type"]).reshape(a["shape"]) for a in entries]
             for name, entries in stored["arrays"].items()

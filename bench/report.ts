@@ -1,4 +1,4 @@
-import { find, titleOf } from './results.ts';
+import { find, isInterface, titleOf } from './results.ts';
 import type { Measurement, Results } from './results.ts';
 import { targets, unitG } from './targets.ts';
 import type { Target } from './targets.ts';
@@ -92,7 +92,7 @@ function comparisonTable(results: Results): string {
 /** Peers that win on time or on quality, by more than 2% or 0.02 dB. */
 function peersAhead(results: Results): string {
   const lines = comparisons(results).flatMap(([peer, ours]) => {
-    if (/^(cli|node|chromium|openblas)/.test(peer.runner)) return [];
+    if (isInterface(peer.runner) || peer.runner === 'openblas') return [];
     const [theirs, our] = [peer.quality ?? NaN, ours.quality ?? NaN];
     const better = ours.unit === 'dB' ? theirs > our + 0.02 : theirs < 0.98 * our;
     const faster = peer.seconds < 0.98 * ours.seconds;

@@ -30,6 +30,9 @@ export function find(results: Results, job: string, runner = 'native'): Measurem
   return results.measurements.find((each) => each.job === job && each.runner === runner);
 }
 
+/** Whether a runner is atomsmith behind another interface, and not a peer. */
+export const isInterface = (runner: string): boolean => /^(cli|node|chromium)/.test(runner);
+
 const titles: Record<string, string> = {
   native: 'C++',
   cli: 'Command',

@@ -6,7 +6,8 @@ import { fail, root } from '../.tools/shell.js';
 import { drawChart } from './chart.ts';
 import { measurePackage } from './package.ts';
 import { formatQuality, formatSeconds, sections } from './report.ts';
-import type { Measurement, Results } from './results.ts';
+import { find, isInterface } from './results.ts';
+import type { Measured, Measurement, Results } from './results.ts';
 import { describeMachine, latestRecipe, listJobs, runNative, startOthers } from './runners.ts';
 
 const usage = `usage: npm run bench -- [FILTER] [--runners FILTER] [--images DIR] [--docs] [--list]
@@ -45,6 +46,12 @@ function record(results: Results, measurement: Measurement): void {
   results.measurements.push(measurement);
 }
 
+/** A time counts only if the result is the native one, but for rounding. */
+function requireSameWork({ quality }: Measured, native: Measured): void {
+  if (Math.abs((quality ?? NaN) / (native.quality ?? NaN) - 1) < 0.01) return;
+  throw new Error(`its quality is ${quality}, but the native one is ${native.quality}`);
+}
+
 /** The others repeat each job at once, so that their times are taken side by side. */
 async function measure(jobs: [string, string[]][], wanted: RegExp, results: Results) {
   const others = await startOthers();
@@ -59,14 +66,14 @@ async function measure(jobs: [string, string[]][], wanted: RegExp, results: Resu
   for (const [job, natives] of jobs) {
     results.measurements = results.measurements.filter((each) => each.job !== job);
     for (const runner of natives) await attempt(job, () => record(results, runNative(job, runner)));
-    const recipe = latestRecipe();
-    if (!recipe) continue;
-    const unit = results.measurements.at(-1)?.unit ?? '';
+    const [recipe, native] = [latestRecipe(), find(results, job)];
+    if (!recipe || !native) continue;
     for (const runner of recipe.runners) {
       if (runner.startsWith('native') || !wanted.test(runner)) continue;
       await attempt(`${job} by ${runner}`, async () => {
         const measured = await others.run(runner, recipe);
-        if (measured) record(results, { job, runner, unit, ...measured });
+        if (measured && isInterface(runner)) requireSameWork(measured, native);
+        if (measured) record(results, { job, runner, unit: native.unit, ...measured });
         else if (!results.absent.includes(runner)) results.absent.push(runner);
       });
     }
