@@ -72,6 +72,17 @@ void BatchCoder<T>::expect(Index signals, const Job& job) {
 }
 
 template <class T>
+void BatchCoder<T>::set_hidden(Index atom, bool hidden) {
+  // With no scale and no row of the Gram matrix, its correlation is zero and stays so.
+  if (hidden) hidden_scale_ = atoms_.metric.scale[atom];
+  atoms_.metric.scale[atom] = hidden ? 0 : hidden_scale_;
+  kernels::Padded<T>& gram = atoms_.gram;
+  for (Index k = 0; k < gram.cols(); ++k) {
+    if (k != atom) gram(atom, k) = hidden ? 0 : gram(k, atom);
+  }
+}
+
+template <class T>
 bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& sink) const {
   // A task is long enough to be worth waking a thread for, and short enough to balance them.
   const Index work = (std::min<Index>(atoms_.count(), 4096) + 64) * (atoms_.length() + 64);

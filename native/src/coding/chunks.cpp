@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/check.h"
 
@@ -42,40 +43,58 @@ Chunks<T>::Chunks(const Signals<T>& signals)
   if (!signals.values_) chunk_size_ = kChunkBytes / static_cast<Index>(sizeof(T)) / length();
 }
 
+/// Checks the signals from `first` on, and puts them in the copy from column `place` on.
+template <class T>
+void Chunks<T>::load(Index first, Index count, Index place) {
+  auto values = copy_.middleCols(place, count);
+  if (signals_.values_) {
+    values = *signals_.values_;
+  } else {
+    signals_.read_(first, count, values.data());
+  }
+  Mask read_mask;
+  if (signals_.read_missing_) {
+    read_mask.resize(length(), count);
+    signals_.read_missing_(first, count, read_mask.data());
+  }
+  const Mask& mask = signals_.missing_ ? *signals_.missing_ : read_mask;
+  check_finite(Batch<T>::of(values), mask.data(), first, "signals", "signal");
+  if (masked()) values = (mask.array() != 0).select(std::numeric_limits<T>::quiet_NaN(), values);
+}
+
 template <class T>
 Batch<T> Chunks<T>::read_unchecked(Index chunk) {
-  if (signals_.values_ && !masked()) return Batch<T>::of(*signals_.values_);
-  if (loaded_ == chunk) return Batch<T>::of(copy_, masked());
-
-  loaded_ = checked_ = -1;
-  const Index count = first(chunk + 1) - first(chunk);
-  copy_.resize(length(), count);
-  if (signals_.values_) {
-    copy_ = *signals_.values_;
-  } else {
-    signals_.read_(first(chunk), count, copy_.data());
-  }
-  if (masked()) {
-    Mask read_mask;
-    if (!signals_.missing_) {
-      read_mask.resize(length(), count);
-      signals_.read_missing_(first(chunk), count, read_mask.data());
-    }
-    const Mask& mask = signals_.missing_ ? *signals_.missing_ : read_mask;
-    check_finite(Batch<T>::of(copy_), mask.data(), first(chunk), "signals", "signal");
-    copy_ = (mask.array() != 0).select(std::numeric_limits<T>::quiet_NaN(), copy_);
-    checked_ = chunk;
-  }
-  loaded_ = chunk;
-  return Batch<T>::of(copy_, masked());
+  return signals_.values_ && !masked() ? Batch<T>::of(*signals_.values_) : read(chunk);
 }
 
 template <class T>
 Batch<T> Chunks<T>::read(Index chunk) {
-  const Batch<T> batch = read_unchecked(chunk);
-  if (checked_ != chunk) check_finite(batch, nullptr, first(chunk), "signals", "signal");
-  checked_ = chunk;
-  return batch;
+  const bool in_place = signals_.values_ && !masked();
+  if (std::exchange(ready_, -1) != chunk) {
+    if (in_place) {
+      check_finite(Batch<T>::of(*signals_.values_), nullptr, 0, "signals", "signal");
+    } else {
+      copy_.resize(length(), first(chunk + 1) - first(chunk));
+      load(first(chunk), copy_.cols(), 0);
+    }
+  }
+  ready_ = chunk;
+  return in_place ? Batch<T>::of(*signals_.values_) : Batch<T>::of(copy_, masked());
+}
+
+template <class T>
+Batch<T> Chunks<T>::read_spread(Index chunk) {
+  if (size() == 1) return read(0);
+  ready_ = -1;
+  const Index run = std::max<Index>(chunk_size_ / 512, 1);
+  copy_.resize(length(), chunk_size_ + run);
+  Index count = 0;
+  for (std::int64_t from = chunk * run; from < signal_count(); from += size() * run) {
+    const Index taken = std::min<Index>(run, signal_count() - from);
+    load(from, taken, count);
+    count += taken;
+  }
+  return Batch<T>::of(copy_.leftCols(count), masked());
 }
 
 template <class T>

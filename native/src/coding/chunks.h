@@ -28,11 +28,16 @@ class Chunks {
   /// Leaves it to the caller, who looks at every value anyway, to call `read` on seeing a bad one.
   Batch<T> read_unchecked(Index chunk);
 
+  /// As `read`, but these chunks are dealt out in short runs from all over the signals, so each is
+  /// a fair sample even of sorted data.
+  Batch<T> read_spread(Index chunk);
+
  private:
+  void load(Index first, Index count, Index place);
+
   const Signals<T>& signals_;
   Index chunk_size_;
-  Index loaded_ = -1;
-  Index checked_ = -1;
+  Index ready_ = -1;  // The chunk that was read and checked last.
   Matrix<T> copy_;
 };
 

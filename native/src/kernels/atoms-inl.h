@@ -63,7 +63,9 @@ void measure_for(const Atoms<T>& atoms, const T* signal, Metric<T>& metric) {
   for (Index k = 0; k < atoms.count(); k += kLanes<T>) {
     const auto energy =
         atoms.normalised ? pairwise_products(atoms.transposed, k, k, signal) : splat<T>(1);
-    const auto is_atom = hn::Gt(energy, splat(std::numeric_limits<T>::min()));
+    auto is_atom = hn::Gt(energy, splat(std::numeric_limits<T>::min()));
+    if (signal != nullptr)
+      is_atom = hn::And(is_atom, hn::Gt(load(&atoms.metric.scale[k]), splat<T>(0)));
     store(hn::IfThenElseZero(is_atom, hn::Div(splat<T>(1), hn::Sqrt(energy))), &metric.scale[k]);
   }
   if (atoms.layout.layers() > 1) whiten_blocks(atoms, signal, metric);

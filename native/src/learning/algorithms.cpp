@@ -15,7 +15,7 @@ template <class T, EpochStep<T>* kEpoch>
 void regrouped(const Training<T>& training, Chunks<T>& signals) {
   Training<T> rest = training;
   if (training.plan.finds_blocks) {
-    regroup(training, signals.read(0), training.job.part(0, 0.5));
+    regroup(training, signals.read_spread(0), training.job.part(0, 0.5));
     rest.job = training.job.part(0.5, 1);
   }
   kEpoch(rest, signals);

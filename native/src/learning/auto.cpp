@@ -1,9 +1,17 @@
-// The default learner.
+// The default learner: MOD on small random batches, which shake it out of poor minima.
+//
+// It first searches. A few more atoms than were asked for learn together, and after each round
+// those that the signals can best do without make way for new ones. When that no longer lowers the
+// cost, it settles: the spares go, the steps shrink, and the answer is the mean of its path.
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "base/median.h"
 #include "kernels/eigen.h"
 #include "learning/algorithms.h"
+#include "learning/contest.h"
 #include "learning/dictionary.h"
 #include "learning/least_squares.h"
 #include "learning/regroup.h"
@@ -11,38 +19,200 @@
 namespace atomsmith {
 namespace {
 
-template <class T>
-void learn_from(const Training<T>& training, const Batch<T>& batch, const Job& job) {
-  State<T>& state = training.state;
-  Sums<T> sums(training.plan.length, training.plan.atoms);
-  if (state.gram.size() > 0) view(sums.gram) = T{0.5} * state.gram;
-  Pass<T>(state.dictionary, training.plan.rule, state.blocks, &state.tally).add(batch, job, sums);
-  state.gram = view(sums.gram);
-  refit(training, std::move(sums), state.dictionary, job);
-  Random random = training.random();
-  normalise(state.dictionary, training.options.nonnegative_atoms, random);
+using Eigen::placeholders::all;
+
+constexpr int kRoundSteps = 12;
+constexpr int kWarmUpSteps = 2 * kRoundSteps;
+constexpr int kLeastRounds = 8;
+constexpr double kWorthwhileGain = 0.02;
+constexpr double kCoolingSteps = 10;
+
+/// Enough signals for each atom to have about 80 users among them.
+Index sample_size(const Plan& plan) {
+  return 80 * plan.atoms / std::min<Index>(plan.rule.limits.atoms, 8);
 }
+
+/// Whether the last third of the rounds did little better than the third before.
+bool has_levelled(const std::vector<double>& costs) {
+  const auto third = std::ssize(costs) / 3;
+  return std::ssize(costs) >= kLeastRounds &&
+         std::accumulate(costs.end() - third, costs.end(), 0.0) >=
+             (1 - kWorthwhileGain) *
+                 std::accumulate(costs.end() - 2 * third, costs.end() - third, 0.0);
+}
+
+template <class T>
+class Auto {
+ public:
+  /// `sample` stands for all signals, of which there are `count`.
+  Auto(const Training<T>& training, const Batch<T>& sample, double count)
+      : training_(training),
+        plan_(training.plan),
+        state_(training.state),
+        sample_(sample),
+        count_(count),
+        random_(training.random()) {
+    if (state_.working.size() > 0) return;
+    // Atoms that are given along with their blocks must keep their places.
+    state_.settled = training.options.init && plan_.block_size > 1 && !plan_.finds_blocks ? 1 : 0;
+    const Index spares = searching() ? plan_.atoms / 16 + 2 : 0;
+    state_.working = Matrix<T>::Zero(plan_.length, plan_.atoms + spares);
+    state_.working.leftCols(plan_.atoms) = state_.dictionary;
+    make_unit();
+  }
+
+  void learn(const Batch<T>& batch, const Job& job, Tally* tally) {
+    update(batch, job, tally);
+    const T weight = searching() ? T{0.3} : T{2} / static_cast<T>(++state_.settled);
+    state_.dictionary += weight * (state_.working.leftCols(plan_.atoms) - state_.dictionary);
+    if (++state_.steps % kRoundSteps == 0) {
+      if (searching()) replace_losers(job.part(1, 1));
+      organise(job.part(1, 1));
+    }
+    state_.converged = state_.settled > std::max(state_.steps / 2, kLeastRounds * kRoundSteps);
+  }
+
+  /// Finds the blocks. If they are given, the atoms move to the places that suit them.
+  void organise(const Job& job) {
+    if (plan_.block_size <= 1 || !(searching() || plan_.finds_blocks)) return;
+    StructureOptions options = training_.options.structure;
+    options.block_size = plan_.block_size;
+    const std::vector<int> found =
+        group_atoms<T>(state_.dictionary, plan_.rule, options, sample_, job);
+    if (plan_.finds_blocks) {
+      state_.blocks = found;
+      return;
+    }
+    const std::vector<int> from = by_block(found);
+    const std::vector<int> to = by_block(state_.blocks);
+    state_.working(all, to) = Matrix<T>(state_.working(all, from));
+    state_.dictionary(all, to) = Matrix<T>(state_.dictionary(all, from));
+  }
+
+ private:
+  [[nodiscard]] bool searching() const { return state_.settled == 0; }
+  void make_unit() { normalise(state_.working, training_.options.nonnegative_atoms, random_); }
+
+  /// The share of MOD's step to take. It cools only until a batch's noise is that of all the data:
+  /// the path then roams the dictionaries that the data allow, whose mean beats any one of them.
+  [[nodiscard]] double temperature(Index batch) const {
+    return std::clamp(3.0 * batch / count_, 1 / (1 + state_.settled / kCoolingSteps), 1.0);
+  }
+
+  [[nodiscard]] Rule rule_at(double temperature) const {
+    Rule rule = searching() ? plan_.rule.atom_by_atom() : plan_.rule;
+    if (rule.coder == Coder::kLasso) return rule;
+    if (state_.steps < kWarmUpSteps && !training_.options.init) {
+      // Far from the answer, a greedy code is too erratic to point towards it.
+      rule.coder = Coder::kLasso;
+      rule.limits.l1 = std::sqrt(rule.limits.penalty);
+      return rule;
+    }
+    if (rule.coder == Coder::kOmp && !rule.limits.nonnegative) rule.coder = Coder::kOrmp;
+    if (!searching()) {
+      // An atom that takes no more than it would from noise is only pulled astray by the signal.
+      rule.limits.penalty = std::max(rule.limits.penalty, 10 * temperature * state_.noise);
+    }
+    return rule;
+  }
+
+  /// Recursive least squares, a batch at a time.
+  void update(const Batch<T>& batch, const Job& job, Tally* tally) {
+    const double heat = temperature(batch.count);
+    const Rule rule = rule_at(heat);
+    Sums<T> sums(plan_.length, state_.working.cols());
+    const bool remembers = state_.gram.size() > 0;
+    if (remembers) view(sums.gram) = static_cast<T>(1 - heat / 2) * state_.gram;
+    Pass<T>(state_.working, rule, state_.blocks, tally).add(batch, job, sums);
+    if (!remembers) view(sums.gram) *= 2;
+    state_.gram = view(sums.gram);
+
+    // At full heat WWᵀ holds two batches, so twice the step is all of MOD's. The damping keeps a
+    // few signals from throwing about an atom that they barely use.
+    view(sums.pull) *= 2;
+    auto energies = view(sums.gram).diagonal();
+    energies.array() += median(std::vector<T>(energies.begin(), energies.end())) / 5;
+    refit(training_, std::move(sums), state_.working, job);
+    make_unit();
+  }
+
+  void replace_losers(const Job& job) {
+    const Index spares = state_.working.cols() - plan_.atoms;
+    const Contest<T> contest =
+        hold_contest(state_.working, plan_.rule.atom_by_atom(), sample_, spares, job);
+    Index winner = plan_.atoms;
+    for (const int loser : contest.losers) {
+      if (loser >= plan_.atoms) continue;
+      while (std::ranges::count(contest.losers, winner) > 0) ++winner;
+      state_.dictionary.col(loser) = state_.working.col(loser) = state_.working.col(winner++);
+    }
+    state_.working.rightCols(spares) = contest.newcomers;
+    state_.gram = {};
+    make_unit();
+    state_.costs.push_back(contest.cost);
+    state_.noise = contest.noise;
+    if (has_levelled(state_.costs)) {
+      organise(job);
+      state_.working = state_.dictionary;
+      make_unit();
+      state_.settled = 1;
+    }
+  }
+
+  /// The atoms block by block, the largest blocks first.
+  [[nodiscard]] std::vector<int> by_block(const std::vector<int>& labels) const {
+    auto blocks = kernels::list_blocks(plan_.atoms, labels);
+    std::ranges::stable_sort(blocks, std::greater(), &std::vector<int>::size);
+    std::vector<int> atoms;
+    for (const auto& block : blocks) atoms.insert(atoms.end(), block.begin(), block.end());
+    return atoms;
+  }
+
+  const Training<T>& training_;
+  const Plan& plan_;
+  State<T>& state_;
+  Batch<T> sample_;
+  double count_;
+  Random random_;
+};
 
 }  // namespace
 
 template <class T>
 void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
-  if (training.plan.finds_blocks) regroup(training, signals.read(0), training.job.part(0, 0));
+  const Plan& plan = training.plan;
+  State<T>& state = training.state;
+  // The same sample each time, so that costs and errors can be compared.
+  const Batch<T> spread = signals.read_spread(0);
+  std::vector<int> order = Random(training.options.seed).permutation(spread.count);
+  order.resize(std::min(spread.count, 2 * sample_size(plan)));
+  Matrix<T> drawn;
+  spread.gather(order, drawn);
+  const Batch<T> sample = Batch<T>::of(drawn, spread.masked);
+
+  Auto<T> learner(training, sample.slice(0, sample_size(plan)), signals.signal_count());
   Random random = training.random();
   for_each_minibatch(
-      signals, auto_feed(training.options, training.plan).size, random, training.job,
-      [&](const Batch<T>& batch, const Job& job) { learn_from(training, batch, job); });
-  training.state.converged = std::ssize(training.state.history) + 1 >= kDefaultEpochs;
+      signals, auto_feed(training.options, plan).size, random, training.job,
+      [&](const Batch<T>& batch, const Job& job) { learner.learn(batch, job, nullptr); });
+  learner.organise(training.job.part(1, 1));
+
+  // The batches were coded with other atoms, and by other rules, than the caller will use.
+  normalise(state.dictionary, training.options.nonnegative_atoms, random);
+  kernels::Padded<T> residuals;
+  Pass<T>(state.dictionary, plan.rule, state.blocks, &state.tally)
+      .code(sample, training.job.part(1, 1), residuals);
 }
 
 template <class T>
 void auto_stream(const Training<T>& training, const Batch<T>& recent, Index count) {
-  if (training.plan.finds_blocks) regroup(training, recent, training.job.part(0, 0));
-  learn_from(training, recent.last(count), training.job);
+  Auto<T>(training, recent, training.state.seen + count)
+      .learn(recent.last(count), training.job, &training.state.tally);
 }
 
 Feed auto_feed(const LearnOptions& options, const Plan& plan) {
-  return {.size = options.batch_size.value_or(4 * plan.atoms)};
+  return {.size = options.batch_size.value_or(3 * plan.atoms),
+          .window = options.window.value_or(sample_size(plan))};
 }
 
 template void auto_epoch(const Training<float>&, Chunks<float>&);

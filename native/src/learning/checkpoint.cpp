@@ -49,7 +49,8 @@ void check_state(const LearnOptions& options, const State<T>& state) {
            (matrix.rows() == rows && matrix.cols() == cols && matrix.allFinite());
   };
   expect(state.waiting >= 0 && state.waiting <= state.recent.cols(), "stream");
-  expect(state.seen >= 0 && state.seen < 0x1p53 && state.settled >= 0 && state.settled < 1 << 30,
+  expect(state.seen >= 0 && state.seen < 0x1p53 && state.settled >= 0 && state.steps >= 0 &&
+             std::max(state.settled, state.steps) < 1 << 30,
          "counts");
   const bool started = state.dictionary.size() > 0;
   const Index length = started ? state.dictionary.rows() : state.recent.rows();
@@ -58,14 +59,14 @@ void check_state(const LearnOptions& options, const State<T>& state) {
   expect(!state.recent.array().isInf().any(), "stream");
   if (!started) {
     expect(state.history.empty() && state.inverse.size() + state.gram.size() + state.pull.size() +
-                                            state.spares.size() + state.mean.size() ==
+                                            state.working.size() ==
                                         0,
            "empty state");
     return;
   }
 
   const Plan plan(options, length);
-  const Index competing = plan.atoms + state.spares.cols();
+  const Index spares = state.working.cols() - plan.atoms;
   expect(fits(state.dictionary, length, plan.atoms), "dictionary");
   expect(state.energy > 0 && std::isfinite(state.energy), "scale");
   expect(state.blocks.empty() == (plan.block_size == 0) &&
@@ -73,12 +74,13 @@ void check_state(const LearnOptions& options, const State<T>& state) {
          "blocks");
   expect(std::ssize(state.tally.uses) >= plan.atoms, "usage");
   expect(fits(state.inverse, plan.atoms, plan.atoms), "RLS matrix");
-  expect(fits(state.spares, length, state.spares.cols()) && competing <= 2 * kMaxLearnedAtoms,
-         "spares");
-  expect(fits(state.mean, length, plan.atoms), "mean");
-  expect(fits(state.gram, competing, competing) && fits(state.pull, length, competing) &&
-             (state.pull.size() == 0 || state.gram.rows() == plan.atoms),
+  const Index moving = options.algorithm == "auto" ? state.working.cols() : plan.atoms;
+  expect(fits(state.gram, moving, moving) && fits(state.pull, length, state.gram.cols()),
          "running sums");
+  expect(fits(state.working, length,
+              plan.atoms + std::clamp<Index>(spares, 0, state.settled > 0 ? 0 : plan.atoms + 2)),
+         "working atoms");
+  expect(state.noise >= 0, "noise level");
 }
 
 }  // namespace

@@ -71,18 +71,19 @@ void sweep(const Training<T>& training, Chunks<T>& signals, int most_steps) {
   State<T>& state = training.state;
   const auto blocks = kernels::list_blocks(training.plan.atoms, state.blocks);
   Padded<T> residuals;
-  for_each_batch(
-      signals, 0, signals.signal_count(), training.job, [&](const Batch<T>& batch, const Job& job) {
-        Pass<T> pass(state.dictionary, training.plan.rule, state.blocks, &state.tally);
-        const auto users = list_users(pass.code(batch, job.part(0, 0.5), residuals), blocks);
-        job.part(0.5, 1).alone().for_each(std::ssize(blocks), [&](Index b, int) {
-          if (users[b].signals.empty()) return;
-          auto columns = state.dictionary(Eigen::placeholders::all, blocks[b]);
-          Padded<T> atoms = kernels::pad(columns);
-          refit_block(training, users[b], most_steps, atoms, residuals);
-          columns = view(atoms);
-        });
-      });
+  for (Index chunk = 0; chunk < signals.size(); ++chunk) {
+    const Batch<T> batch = signals.read_spread(chunk);
+    const Job job = training.job.part(1.0 * chunk / signals.size(), (chunk + 1.0) / signals.size());
+    Pass<T> pass(state.dictionary, training.plan.rule, state.blocks, &state.tally);
+    const auto users = list_users(pass.code(batch, job.part(0, 0.5), residuals), blocks);
+    job.part(0.5, 1).alone().for_each(std::ssize(blocks), [&](Index b, int) {
+      if (users[b].signals.empty()) return;
+      auto columns = state.dictionary(Eigen::placeholders::all, blocks[b]);
+      Padded<T> atoms = kernels::pad(columns);
+      refit_block(training, users[b], most_steps, atoms, residuals);
+      columns = view(atoms);
+    });
+  }
 }
 
 }  // namespace

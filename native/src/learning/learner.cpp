@@ -80,7 +80,7 @@ struct Learner<T>::Impl : Checkpoint<T> {
       next.history.push_back(
           {.epoch = static_cast<int>(done) + 1,
            .error = std::sqrt(tally.squared_error / std::max(tally.values, 1.0)),
-           .sparsity = std::reduce(tally.uses.begin(), tally.uses.end()) / count});
+           .sparsity = std::reduce(tally.uses.begin(), tally.uses.end()) / tally.signals});
     }
     state = std::move(next);
   }

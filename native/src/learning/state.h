@@ -42,8 +42,9 @@ struct State {
   Matrix<T> gram;
   Matrix<T> pull;
 
-  Matrix<T> spares;
-  Matrix<T> mean;
+  Matrix<T> working;
+  int steps = 0;
+  double noise = 0;
   std::vector<double> costs;
   int settled = 0;
 
@@ -58,12 +59,13 @@ struct State {
     field("recent", recent, "A stream's window, then its signals that wait for a full batch.");
     field("waiting", waiting, "How many of those wait.");
     field("inverse", inverse, "C of a stream's RLS.");
-    field("gram", gram, "The running WW' of the mini-batch learners.");
+    field("gram", gram, "The running WW' of ODL and auto.");
     field("pull", pull, "ODL's running (X - DW)W'.");
-    field("spares", spares, "The atoms that compete with the dictionary's in auto's search.");
-    field("mean", mean, "The mean dictionary since that search ended.");
+    field("working", working, "The atoms that auto moves: the dictionary's, then any spares.");
+    field("steps", steps, "Its mini-batches so far.");
+    field("noise", noise, "The median signal's squared error per value, in its latest round.");
     field("costs", costs, "The mean cost of a signal in each round of the search.");
-    field("settled", settled, "Epochs since it ended.");
+    field("settled", settled, "Mini-batches since it ended, counted from 1.");
   }
 };
 

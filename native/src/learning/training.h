@@ -38,8 +38,7 @@ void for_each_batch(Chunks<T>& chunks, Index first, Index end, const Job& job, c
   }
 }
 
-/// Calls `use(batch, job)` on all signals in random order, about `size` at a time. Signals that are
-/// read on demand are shuffled within each chunk.
+/// Calls `use(batch, job)` on all signals in random order, about `size` at a time.
 template <class T, class Use>
 void for_each_minibatch(Chunks<T>& chunks, Index size, Random& random, const Job& job,
                         const Use& use) {
@@ -47,7 +46,7 @@ void for_each_minibatch(Chunks<T>& chunks, Index size, Random& random, const Job
   double done = 0;
   Matrix<T> drawn;
   for (const int chunk : random.permutation(chunks.size())) {
-    const Batch<T> signals = chunks.read(chunk);
+    const Batch<T> signals = chunks.read_spread(chunk);
     const std::vector<int> order = random.permutation(signals.count);
     Index first = 0;
     for (Index left = std::max<Index>(signals.count / size, 1); left > 0; --left) {

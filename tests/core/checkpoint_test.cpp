@@ -1,0 +1,95 @@
+#include "learning/checkpoint.h"
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+#include "atomsmith/synthetic.h"
+#include "core/learning.h"
+
+namespace atomsmith {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const Dense kSignals =
+    make_problem({.length = 8, .atoms = 10, .sparsity = 2, .signals = 150}, 20, 1).signals;
+
+Bytes small_checkpoint() {
+  Learner<float> learner(options_for("block-rls", 4, 2, 1));
+  learner.partial_fit(as<float>(kSignals.leftCols(40)));
+  return learner.save();
+}
+
+TEST(Checkpoint, ResumingEqualsNeverHavingStopped) {
+  for (const std::string& name : learner_names()) {
+    const LearnOptions options = options_for(name, 10, 2, 30);
+    Learner<double> learner(options);
+    while (!learner.done()) {
+      learner = Learner<double>::load(learner.save());
+      learner.step(kSignals);
+    }
+    Learner<double> straight(options);
+    straight.fit(kSignals);
+    EXPECT_EQ(learner.save(), straight.save()) << name;
+  }
+}
+
+TEST(Checkpoint, MoreEpochsGoOnAsIfAskedForFromTheStart) {
+  for (const std::string& name : learner_names()) {
+    Learner<double> learner(options_for(name, 10, 2, 3));
+    learner.fit(kSignals);
+    learner.set_epochs(7);
+    learner.fit(kSignals);
+    EXPECT_EQ(learner.dictionary(), learn(kSignals, options_for(name, 10, 2, 7)).dictionary)
+        << name;
+  }
+}
+
+TEST(Checkpoint, UsesTheStandardCrc32) {
+  EXPECT_EQ(checksum(Bytes{'1', '2', '3', '4', '5', '6', '7', '8', '9'}), 0xcbf43926);
+}
+
+TEST(Checkpoint, RefusesDamagedNewerAndForeignBytes) {
+  const Bytes good = small_checkpoint();
+  for (std::size_t at = 0; at < good.size(); ++at) {
+    Bytes changed = good;
+    changed[at] ^= 0x10;
+    EXPECT_THROW(Learner<float>::load(changed), FormatError);
+    EXPECT_THROW(Learner<float>::load(std::span(good).first(at)), FormatError);
+  }
+  Bytes newer = good;
+  newer[8] = 2;
+  EXPECT_THAT([&] { Learner<float>::load(newer); }, ThrowsMessage<FormatError>(HasSubstr("newer")));
+  EXPECT_THAT([&] { Learner<double>::load(good); },
+              ThrowsMessage<FormatError>(HasSubstr("32-bit")));
+  EXPECT_FALSE(checkpoint_is_double(good));
+}
+
+TEST(Checkpoint, RefusesAStateThatDoesNotFitItsOptions) {
+  auto checkpoint = read_checkpoint<float>(small_checkpoint());
+  checkpoint.state.inverse.conservativeResize(3, 3);
+  EXPECT_THAT([&] { Learner<float>::load(write_checkpoint(checkpoint)); },
+              ThrowsMessage<FormatError>(HasSubstr("RLS matrix")));
+}
+
+// The file holds block-rls in float after the first 100 of these signals.
+TEST(Checkpoint, AVersion1FileOpensWholeAndGoesOn) {
+  std::ifstream file(std::filesystem::path(ATOMSMITH_TEST_DATA) / "version1.checkpoint",
+                     std::ios::binary);
+  auto learner = Learner<float>::load(Bytes(std::istreambuf_iterator<char>(file), {}));
+  EXPECT_EQ(learner.options().algorithm, "block-rls");
+  EXPECT_EQ(learner.options().structure.block_size, 2);
+  EXPECT_EQ(learner.result().signals_seen, 100);
+
+  Learner<float> fresh(options_for("block-rls", 10, 2, 1));
+  fresh.partial_fit(as<float>(kSignals));
+  learner.partial_fit(as<float>(kSignals.rightCols(50)));
+  EXPECT_EQ(learner.result().blocks, fresh.result().blocks);
+  EXPECT_LT(distance(learner.dictionary().cast<double>(), fresh.dictionary().cast<double>()), 1e-3);
+}
+
+}  // namespace
+}  // namespace atomsmith
