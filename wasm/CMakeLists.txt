@@ -20,6 +20,8 @@ file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/hwy-config-version.cmake"
 # Everything is compiled once, for threads. Linked without them, the same code sees a single core.
 set(CMAKE_HAVE_LIBC_PTHREAD TRUE)
 add_compile_options(-pthread -msimd128 -msse4.1 -fwasm-exceptions)
+# Only without NDEBUG does Eigen check that rows × cols fits in 32 bits. Its assertions stay off.
+add_compile_options(-UNDEBUG "-Deigen_assert(condition)=((void)0)")
 add_subdirectory(.. core EXCLUDE_FROM_ALL)
 
 # Higher levels need a newer Binaryen than conda-forge's Emscripten brings, and are no faster.
