@@ -17,6 +17,9 @@ using kernels::StripLayout;
 /// More than a search window and a patch, so that tiles which run at once share no pixel.
 constexpr int kTile = 96;
 
+/// No estimate strays further from the noisy picture, so no fault can grow from pass to pass.
+constexpr float kFarthest = 8;
+
 /// Planes one below the other, with the spare columns that the kernels need.
 class Stack {
  public:
@@ -120,8 +123,9 @@ class Refiner {
     auto weights = sums_.row(planes_, y);
     for (int c = 0; c < planes_; ++c) {
       auto x = estimate_[c].row(y);
-      // A patch that ends in mid-row can leave a pixel without an estimate. It keeps its value.
+      // A pixel without any estimate keeps its value.
       x += gain * (sums_.row(c, y) - weights * x) / weights.max(1e-12F);
+      x = x.max(noisy_[c].row(y) - kFarthest).min(noisy_[c].row(y) + kFarthest);
       sums_.row(c, y).setZero();
     }
     weights.setZero();

@@ -49,61 +49,82 @@ kernels::Padded<float> block_transform() {
   return transform;
 }
 
+/// Keeps the blocks for which `wanted` holds, in their order.
+void keep_blocks(std::vector<Blocks>& channels, const std::vector<bool>& wanted) {
+  for (auto& [coefficients, means, clipped] : channels) {
+    Index kept = 0;
+    for (Index n = 0; n < means.size(); ++n) {
+      if (!wanted[n]) continue;
+      coefficients.col(kept) = coefficients.col(n);
+      means(kept) = means(n);
+      clipped(kept++) = clipped(n);
+    }
+    coefficients.conservativeResize(kSize, kept);
+    means.conservativeResize(kept);
+    clipped.conservativeResize(kept);
+  }
+}
+
+/// Blocks that are mostly clipped have lost their noise, unless the whole channel is like that.
+/// After JPEG coding, a blown highlight is only nearly white.
+void mark_burnt(const Blocks& blocks, float nearly_white, std::vector<bool>& wanted) {
+  const float most_clipped = std::max(0.7F, 1.15F * quantile(blocks.clipped, 0.25));
+  const bool mostly_white = quantile(blocks.means, 0.25) > nearly_white;
+  for (Index n = 0; n < blocks.means.size(); ++n) {
+    const bool blown = !mostly_white && blocks.means(n) > nearly_white;
+    if (blown || blocks.clipped(n) > most_clipped) wanted[n] = false;
+  }
+}
+
 }  // namespace
 
 BlockSample sample_blocks(const Picture& picture, Units units, const Limits& limits) {
+  // No value equals or exceeds the NaN that stands for no limit.
   const auto in_units = [&](std::optional<double> limit) {
-    const double value = (limit.value_or(0) - units.origin) * (1 / units.step);
-    return limit && std::abs(value) < units.reach ? static_cast<float>(value) : NAN;
+    const double value = (limit.value_or(NAN) - units.origin) * (1 / units.step);
+    return std::abs(value) < units.reach ? static_cast<float>(value) : NAN;
   };
   const float low = in_units(limits.low);
   const float high = in_units(limits.high);
   const auto [parts, step] = choose_runs(picture.width(), picture.height());
   const Index per_run = (parts[0].width - kSide) / step + 1;
   const Index all = per_run * std::ssize(parts);
-  std::vector<Blocks> channels(picture.planes());
-  for (Blocks& blocks : channels) {
-    blocks = {Eigen::ArrayXXf(kSize, all), Eigen::ArrayXf(all), Eigen::ArrayXf(all)};
-  }
+  BlockSample sample{
+      {static_cast<std::size_t>(picture.planes()),
+       {Eigen::ArrayXXf(kSize, all), Eigen::ArrayXf(all), Eigen::ArrayXf::Zero(all)}}};
   const kernels::Padded<float> transform = block_transform();
   Eigen::ArrayXXf pixels(kSize, per_run);
   kernels::Padded<float> transformed(kSize, per_run);
-  Index kept = 0;
+  std::vector<bool> wanted(all);
+  Index first = 0;
   for (const Rect part : parts) {
     const Planes planes = picture.read(part, units);
-    const auto block_at = [](const Plane& plane, int x) { return plane.block<kSide, kSide>(0, x); };
-    std::vector<int> places;
-    for (int x = 0; x < per_run * step; x += step) {
-      const auto varies = [&](const Plane& plane) {
-        return (block_at(plane, x) != plane(0, x)).any();
-      };
-      if (std::ranges::any_of(planes, varies)) places.push_back(x);
-    }
-    const Index count = std::ssize(places);
     for (std::size_t c = 0; c < planes.size(); ++c) {
-      Blocks& blocks = channels[c];
-      for (Index n = 0; n < count; ++n) {
+      Blocks& blocks = sample.channels[c];
+      for (Index n = 0; n < per_run; ++n) {
         Eigen::Map<Eigen::Array<float, kSide, kSide, Eigen::RowMajor>> block(&pixels(0, n));
-        block = block_at(planes[c], places[n]);
-        const bool limited = limits.low || limits.high;
-        blocks.clipped(kept + n) =
-            limited ? static_cast<float>((block == low || block == high).count()) / kSize : 0;
-        blocks.means(kept + n) = block.mean();
-        block -= blocks.means(kept + n);
+        block = planes[c].block<kSide, kSide>(0, n * step);
+        if ((block != block(0, 0)).any()) wanted[first + n] = true;
+        if (limits.low || limits.high) {
+          blocks.clipped(first + n) =
+              static_cast<float>((block == low).count() + (block == high).count()) / kSize;
+        }
+        blocks.means(first + n) = block.mean();
+        block -= blocks.means(first + n);
       }
-      kernels::multiply(transform, {pixels.data(), 1, kSize}, count, transformed.col(0));
-      for (Index n = 0; n < count; ++n) {
-        std::copy_n(transformed.col(n), kSize, &blocks.coefficients(0, kept + n));
+      kernels::multiply(transform, {pixels.data(), 1, kSize}, per_run, transformed.col(0));
+      for (Index n = 0; n < per_run; ++n) {
+        std::copy_n(transformed.col(n), kSize, &blocks.coefficients(0, first + n));
       }
     }
-    kept += count;
+    first += per_run;
   }
-  for (Blocks& blocks : channels) {
-    blocks.coefficients.conservativeResize(kSize, kept);
-    blocks.means.conservativeResize(kept);
-    blocks.clipped.conservativeResize(kept);
-  }
-  return {std::move(channels), 1 - static_cast<double>(kept) / static_cast<double>(all)};
+  sample.constant_share =
+      static_cast<double>(std::ranges::count(wanted, false)) / static_cast<double>(all);
+  const float nearly_white = high - 0.015F * (high - in_units(picture.lowest()));
+  for (const Blocks& blocks : sample.channels) mark_burnt(blocks, nearly_white, wanted);
+  keep_blocks(sample.channels, wanted);
+  return sample;
 }
 
 Spectrum band(int from, int to) {

@@ -15,7 +15,7 @@ struct Blocks {
 };
 
 struct BlockSample {
-  /// The same places in each channel, without those where all channels are constant.
+  /// The same places in each channel, without those that are constant or burnt out.
   std::vector<Blocks> channels;
   double constant_share = 0;
 };

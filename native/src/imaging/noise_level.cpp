@@ -10,83 +10,118 @@ namespace {
 constexpr Index kMostBins = 12;
 constexpr Index kFewestInBin = 120;
 
-/// The mean energies of the flattest blocks of one brightness.
+/// The flattest fifth of the blocks of one brightness. Energies are relative to the noise's shape.
 struct Bin {
-  double brightness = 0;
-  double coarse = 0;
-  double fine = 0;
+  float brightness = 0;
+  float energy = 0;
+  float slant = 0;  ///< Their energy at low frequencies, relative to that.
+  float rise = 0;   ///< The energy of the next fifth, relative to that.
 };
 
-/// Blocks are chosen by their coarse detail and measured by their fine detail. In noise the two
-/// are independent, so the choice does not lower the measure.
-std::vector<Bin> flattest_by_brightness(const Blocks& blocks) {
-  const Eigen::ArrayXf coarse = weighted_energies(blocks.coefficients, band(1, 5));
-  const Eigen::ArrayXf fine = weighted_energies(blocks.coefficients, band(6, 14));
+std::vector<Bin> flattest_by_brightness(const Blocks& blocks, const Spectrum& shape) {
+  const auto mean_energies = [&](const Spectrum& mask) {
+    return weighted_energies(blocks.coefficients, mask / mask.sum() / shape);
+  };
+  const Eigen::ArrayXf coarse = mean_energies(band(1, 4));
+  const Eigen::ArrayXf fine = mean_energies(band(3, 14));
   std::vector<std::pair<float, int>> order;
   for (int n = 0; n < fine.size(); ++n) {
     if (fine(n) > 1e-8F * coarse(n)) order.emplace_back(blocks.means(n), n);
   }
-  if (order.empty()) return {};
-  std::ranges::sort(order);
+  if (order.size() < 2) return {};
   const Index size = std::ssize(order);
   const Index count = std::clamp<Index>(size / kFewestInBin, 1, kMostBins);
-  std::vector<Bin> bins(count);
+  std::ranges::sort(order);
+  std::vector<Bin> bins;
   for (Index i = 0; i < count; ++i) {
     const std::span members(order.begin() + size * i / count,
                             order.begin() + size * (i + 1) / count);
-    for (auto& [key, n] : members) key = coarse(n);
-    const Index chosen = (std::ssize(members) + 3) / 4;
-    std::ranges::nth_element(members, members.begin() + chosen - 1);
-    const double share = 1.0 / static_cast<double>(chosen);
-    for (const auto& [key, n] : members.first(chosen)) {
-      bins[i].brightness += share * blocks.means(n);
-      bins[i].coarse += share * coarse(n);
-      bins[i].fine += share * fine(n);
-    }
+    for (auto& [key, n] : members) key = fine(n) + coarse(n) / 2;
+    const Index fifth = (std::ssize(members) + 4) / 5;
+    std::ranges::sort(members);
+    const auto mean = [&](const Eigen::ArrayXf& values, Index first) {
+      float sum = 0;
+      for (const auto& [key, n] : members.subspan(first, fifth)) sum += values(n);
+      return sum / static_cast<float>(fifth);
+    };
+    const float energy = mean(fine, 0);
+    bins.push_back(
+        {mean(blocks.means, 0), energy, mean(coarse, 0) / energy, mean(fine, fifth) / energy});
   }
   return bins;
 }
 
+/// The x that minimises Σ trust·(x − value)² + Σ stiffness·(the step to the next x)².
+Eigen::ArrayXf smoothed(Eigen::ArrayXf values, Eigen::ArrayXf trust,
+                        const Eigen::ArrayXf& stiffness) {
+  for (Index i = 1; i < values.size(); ++i) {
+    const float passed = trust(i - 1) * stiffness(i - 1) / (trust(i - 1) + stiffness(i - 1));
+    values(i) = std::lerp(values(i), values(i - 1), passed / (passed + trust(i)));
+    trust(i) += passed;
+  }
+  for (Index i = values.size() - 2; i >= 0; --i) {
+    values(i) = std::lerp(values(i), values(i + 1), stiffness(i) / (stiffness(i) + trust(i)));
+  }
+  return values;
+}
+
+/// The logarithm of the deviation may change about as that of the brightness above black does.
+Eigen::ArrayXf stiffness_between(const std::vector<Bin>& bins) {
+  const float black =
+      bins.front().brightness - (bins.back().brightness - bins.front().brightness) / 10;
+  return Eigen::ArrayXf::NullaryExpr(std::ssize(bins) - 1, [&](Index i) {
+    const float ratio = (bins[i + 1].brightness - black) / (bins[i].brightness - black);
+    const float step = 0.03F + (ratio > 1 && std::isfinite(ratio) ? 0.18F * std::log(ratio) : 0);
+    return 1 / (step * step);
+  });
+}
+
 }  // namespace
 
-Levels measure_levels(const Blocks& blocks) {
-  const std::vector<Bin> bins = flattest_by_brightness(blocks);
-  const Index count = std::ssize(bins);
-  if (count == 0) return {};
-  const auto each = [&](auto value) -> Eigen::ArrayXf {
-    return Eigen::ArrayXf::NullaryExpr(count,
-                                       [&](Index i) { return static_cast<float>(value(bins[i])); });
+Levels measure_levels(const Blocks& blocks, const Spectrum& shape) {
+  const std::vector<Bin> bins = flattest_by_brightness(blocks, shape);
+  if (bins.empty()) return {};
+  const auto logs_of = [&](float Bin::* field) {
+    Eigen::ArrayXf logs(bins.size());
+    std::ranges::transform(bins, logs.data(),
+                           [&](const Bin& bin) { return std::log(bin.*field + 1e-30F); });
+    return logs;
   };
-  // Texture shows as more coarse detail than the noise has elsewhere, and lifts the fine detail
-  // too.
-  const Eigen::ArrayXf slant = each([](const Bin& bin) { return bin.coarse / bin.fine; }) + 1e-6F;
-  const Eigen::ArrayXf texture = (slant / quantile(slant, 0.25) - 1).max(0);
-  const Eigen::ArrayXf trust = (0.15F + texture).square().inverse();
-  const Eigen::ArrayXf logs =
-      each([](const Bin& bin) { return std::log(bin.fine / 43) / 2; }) - 0.1F * texture.log1p();
+  const auto excess = [](const Eigen::ArrayXf& logs) -> Eigen::ArrayXf {
+    return (logs - quantile(logs, 0.25)).max(0);
+  };
+  // Texture is coarser than noise and less even, so it shows against the bins that have the least.
+  // It lifts a bin's energy, and makes the bin follow its neighbours.
+  const Eigen::ArrayXf texture =
+      0.7F * excess(logs_of(&Bin::slant)) + 1.5F * excess(logs_of(&Bin::rise));
+  Eigen::ArrayXf trust = (4e-4F + 0.36F * texture.square() + texture.square().square()).inverse();
+  const Eigen::ArrayXf ceilings = logs_of(&Bin::energy) / 2;
+  const Eigen::ArrayXf stiffness = stiffness_between(bins);
+  Eigen::ArrayXf logs = ceilings - 0.25F * texture;
+  // Texture only ever adds, so a bin that lies below its neighbours is to be believed.
+  const Eigen::Array<bool, Eigen::Dynamic, 1> below = ceilings < smoothed(logs, trust, stiffness);
+  logs = below.select(ceilings, logs);
+  trust = below.select(trust.max(1000), trust);
+  const Eigen::ArrayXf deviations = smoothed(logs, trust, stiffness).exp();
   Levels levels;
-  for (Index i = 0; i < count; ++i) {
-    const Eigen::ArrayXf distance =
-        (Eigen::ArrayXf::LinSpaced(count, 0, static_cast<float>(count - 1)) - static_cast<float>(i))
-            .abs();
-    const Eigen::ArrayXf weights = trust * (-1.5F * distance).exp();
-    const float deviation = std::exp((weights * logs).sum() / weights.sum());
-    const auto brightness = static_cast<float>(bins[i].brightness);
-    if (i > 0 &&
-        brightness - levels.brightness.back() < 0.1F * deviation + 1e-5F * std::abs(brightness))
-      continue;
+  for (Index i = 0; i < deviations.size(); ++i) {
+    const float brightness = bins[i].brightness;
+    const float least_step = 0.1F * deviations(i) + 1e-5F * std::abs(brightness);
+    if (i > 0 && brightness < levels.brightness.back() + least_step) continue;
     levels.brightness.push_back(brightness);
-    levels.deviation.push_back(deviation);
+    levels.deviation.push_back(deviations(i));
     levels.trust.push_back(trust(i));
   }
   return levels;
 }
 
 bool is_uniform(const std::vector<Levels>& channels) {
+  constexpr double kMostSpread = 0.06;
   double weight = 0;
   double sum = 0;
   double squares = 0;
   for (const Levels& levels : channels) {
+    if (levels.trust.empty()) return false;
     for (std::size_t i = 0; i < levels.trust.size(); ++i) {
       const double log = std::log(levels.deviation[i]);
       weight += levels.trust[i];
@@ -94,7 +129,7 @@ bool is_uniform(const std::vector<Levels>& channels) {
       squares += levels.trust[i] * log * log;
     }
   }
-  return squares / weight - std::pow(sum / weight, 2) < std::pow(0.06, 2);
+  return squares / weight - std::pow(sum / weight, 2) < kMostSpread * kMostSpread;
 }
 
 Curve stabiliser_of(const Levels& levels) {

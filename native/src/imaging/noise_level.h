@@ -13,8 +13,8 @@ struct Levels {
   std::vector<float> trust;  ///< Lower where even the flattest blocks hold texture.
 };
 
-/// Empty if no block holds any fine detail. Blocks whose coefficients are all 0 are passed over.
-Levels measure_levels(const Blocks& blocks);
+/// `shape` holds the noise's variances, up to a factor. Empty if the channel is constant.
+Levels measure_levels(const Blocks& blocks, const Spectrum& shape);
 
 /// Whether the deviations differ, over brightness and channels, by no more than texture explains.
 bool is_uniform(const std::vector<Levels>& channels);

@@ -41,76 +41,103 @@ NoiseModel white_noise(const Picture& picture, const Tones& tones, double sigma)
       .sigma = sigma, .origin = tones.units.origin, .limits = clipped ? tones.limits : Limits{}};
 }
 
-/// The blocks as they would be had nothing been clipped. Those too far gone for that become 0.
+/// The blocks as they would be had nothing been clipped.
 std::vector<Blocks> unclipped(std::vector<Blocks> channels) {
   for (Blocks& blocks : channels) {
     for (Index n = 0; n < blocks.clipped.size(); ++n) {
       // Clipping a share f of Gaussian noise leaves very nearly (1 − f)^0.8 of its deviation.
-      const float share = blocks.clipped(n);
-      if (share > 0) blocks.coefficients.col(n) *= share < 0.7F ? std::pow(1 - share, -0.8F) : 0;
+      const float share = std::min(blocks.clipped(n), 0.9F);
+      if (share > 0) blocks.coefficients.col(n) *= std::pow(1 - share, -0.8F);
     }
   }
   return channels;
 }
 
-std::vector<Levels> levels_of(const std::vector<Blocks>& channels) {
+/// Blocks in opponent colours, with the variances of the flattest.
+struct Survey {
+  Coefficients planes;
+  std::vector<Spectrum> variances;
+
+  explicit Survey(const std::vector<Blocks>& channels) {
+    for (const Blocks& blocks : channels) planes.push_back(blocks.coefficients);
+    change_colours(planes);
+    variances = flat_spectra(planes);
+  }
+};
+
+std::vector<Levels> levels_of(const std::vector<Blocks>& channels, const Survey& survey) {
+  Spectrum shape = Spectrum::Zero();
+  for (const Spectrum& plane : survey.variances) shape += plane;
+  shape = (shape / shape.mean()).max(0.02F);
   std::vector<Levels> levels;
-  for (const Blocks& blocks : channels) levels.push_back(measure_levels(blocks));
+  for (const Blocks& blocks : channels) levels.push_back(measure_levels(blocks, shape));
   return levels;
 }
 
-/// The coefficients in opponent colours, of the blocks that are 0 in no channel that has noise.
-std::vector<Eigen::ArrayXXf> opponent_coefficients(std::vector<Blocks> channels) {
-  std::vector<Eigen::ArrayXXf> planes;
-  for (Blocks& blocks : channels) planes.push_back(std::move(blocks.coefficients));
-  Eigen::ArrayXi live = Eigen::ArrayXi::Zero(planes[0].cols());
-  for (const auto& plane : planes) live += (weighted_energies(plane, band(1, 14)) > 0).cast<int>();
-  const int most = live.maxCoeff();
-  Index kept = 0;
-  for (Index n = 0; n < live.size(); ++n) {
-    if (live(n) < most) continue;
-    for (auto& plane : planes) plane.col(kept) = plane.col(n);
-    ++kept;
-  }
-  for (auto& plane : planes) plane.conservativeResize(Eigen::NoChange, kept);
-  change_colours(planes);
-  return planes;
-}
+class Estimator {
+ public:
+  explicit Estimator(const Picture& picture)
+      : picture_(picture),
+        tones_(tones_of(picture)),
+        sample_(sample_blocks(picture, tones_.units, tones_.limits)) {}
 
-NoiseModel uniform_model(const Picture& picture, const Tones& tones, std::vector<Blocks> channels,
-                         bool doubtful) {
-  NoiseSpectra noise = measure_spectra(opponent_coefficients(std::move(channels)), doubtful);
-  NoiseModel model = white_noise(picture, tones, noise.deviation * tones.units.step);
-  model.spectra = std::move(noise.spectra);
-  return model;
-}
+  NoiseModel estimate() {
+    if (sample_.channels[0].means.size() < 4) return {};
+    const std::vector<Blocks> restored = unclipped(sample_.channels);
+    const Survey survey(restored);
+    if (has_even_colour_noise(survey.planes, survey.variances) ||
+        is_uniform(levels_of(restored, survey))) {
+      NoiseSpectra noise = judge(survey, 1);
+      NoiseModel model = white_noise(picture_, tones_, noise.deviation * tones_.units.step);
+      model.spectra = std::move(noise.spectra);
+      return model;
+    }
+    return varying_model(levels_of(sample_.channels, survey));
+  }
 
-NoiseModel varying_model(const Tones& tones, std::vector<Blocks> channels,
-                         std::vector<Levels> levels, bool doubtful) {
-  NoiseModel model{.origin = tones.units.origin};
-  // A channel without noise, such as an unused one, may take any level.
-  const Levels noisy =
-      *std::ranges::max_element(levels, {}, [](const Levels& some) { return some.trust.size(); });
-  double variance = 0;
-  for (std::size_t c = 0; c < channels.size(); ++c) {
-    const Curve& curve =
-        model.stabilisers.emplace_back(stabiliser_of(levels[c].trust.empty() ? noisy : levels[c]));
-    const Eigen::ArrayXf slopes = channels[c].means.unaryExpr(
-        [&](float mean) { return curve.slope(curve.segment_at(mean)); });
-    channels[c].coefficients.rowwise() *= slopes.transpose();
-    variance += slopes.inverse().square().mean() / static_cast<double>(channels.size());
+ private:
+  /// `scale` takes the survey's coefficients to the units of the tones.
+  [[nodiscard]] NoiseSpectra judge(const Survey& survey, double scale) const {
+    NoiseSpectra noise = judge_spectra(survey.planes, survey.variances);
+    // Print and drawings can pass for strong, coloured noise, but noise leaves no block constant.
+    const double contrast =
+        noise.deviation * scale * tones_.units.step / (picture_.highest() - picture_.lowest());
+    const bool drawn = sample_.constant_share > (contrast > 0.1 ? 0.02 : 0.5);
+    return drawn && !noise.spectra.empty() ? NoiseSpectra{} : noise;
   }
-  NoiseSpectra noise = measure_spectra(opponent_coefficients(std::move(channels)), doubtful);
-  if (noise.deviation == 0) return {};
-  const double deviation = noise.deviation * std::sqrt(variance);
-  for (Curve& curve : model.stabilisers) {
-    for (float& x : curve.xs) x /= static_cast<float>(deviation);
-    for (float& y : curve.ys) y /= noise.deviation;
+
+  NoiseModel varying_model(const std::vector<Levels>& levels) {
+    // A channel without noise, such as an unused one, may take any level.
+    const Levels& noisy =
+        *std::ranges::max_element(levels, {}, [](const Levels& some) { return some.trust.size(); });
+    if (noisy.trust.empty()) return {};
+    NoiseModel model{.origin = tones_.units.origin};
+    double variance = 0;
+    for (std::size_t c = 0; c < levels.size(); ++c) {
+      Blocks& blocks = sample_.channels[c];
+      const Curve& curve = model.stabilisers.emplace_back(
+          stabiliser_of(levels[c].trust.empty() ? noisy : levels[c]));
+      const Eigen::ArrayXf slopes =
+          blocks.means.unaryExpr([&](float mean) { return curve.slope(curve.segment_at(mean)); });
+      blocks.coefficients.rowwise() *= slopes.transpose();
+      variance += slopes.inverse().square().mean() / static_cast<double>(levels.size());
+    }
+    NoiseSpectra noise = judge(Survey(sample_.channels), std::sqrt(variance));
+    if (noise.deviation == 0) return {};
+    const double deviation = noise.deviation * std::sqrt(variance);
+    for (Curve& curve : model.stabilisers) {
+      for (float& x : curve.xs) x /= static_cast<float>(deviation);
+      for (float& y : curve.ys) y /= noise.deviation;
+    }
+    model.sigma = deviation * tones_.units.step;
+    model.spectra = std::move(noise.spectra);
+    return model;
   }
-  model.sigma = deviation * tones.units.step;
-  model.spectra = std::move(noise.spectra);
-  return model;
-}
+
+  const Picture& picture_;
+  Tones tones_;
+  BlockSample sample_;
+};
 
 }  // namespace
 
@@ -120,19 +147,7 @@ NoiseModel white_noise(const Picture& picture, double sigma) {
 
 NoiseModel estimate_noise(const Picture& picture) {
   if (picture.width() < 8 || picture.height() < 8) return {};
-  const Tones tones = tones_of(picture);
-  BlockSample sample = sample_blocks(picture, tones.units, tones.limits);
-  // Noise leaves no block constant, so many constant ones suggest a drawing.
-  const bool doubtful = sample.constant_share > 0.1;
-  const auto is_empty = [](const Levels& levels) { return levels.trust.empty(); };
-  std::vector<Blocks> restored = unclipped(sample.channels);
-  std::vector<Levels> levels = levels_of(restored);
-  if (std::ranges::none_of(levels, is_empty) && is_uniform(levels)) {
-    return uniform_model(picture, tones, std::move(restored), doubtful);
-  }
-  if (tones.limits.low || tones.limits.high) levels = levels_of(sample.channels);
-  if (std::ranges::all_of(levels, is_empty)) return {};
-  return varying_model(tones, std::move(sample.channels), std::move(levels), doubtful);
+  return Estimator(picture).estimate();
 }
 
 }  // namespace atomsmith

@@ -6,15 +6,24 @@
 
 namespace atomsmith {
 
-/// The noise in blocks whose level is the same everywhere.
+/// The coefficients of the same blocks in each plane of the opponent colour space.
+using Coefficients = std::vector<Eigen::ArrayXXf>;
+
+/// For each plane, the variances of the coefficients in the flattest blocks.
+std::vector<Spectrum> flat_spectra(const Coefficients& planes);
+
+/// Whether the colour differences hold Gaussian noise of one level all over the picture.
+bool has_even_colour_noise(const Coefficients& planes, const std::vector<Spectrum>& variances);
+
 struct NoiseSpectra {
-  /// One for each plane, or none if the noise is white and the same in all planes.
+  /// Each plane's deviations, relative to that of a pixel. Empty if the noise is white, and the
+  /// same in all planes.
   std::vector<Spectrum> spectra;
-  /// The root-mean-square deviation of a pixel; 0 if the blocks hold no noise.
-  float deviation = 0;
+  float deviation = 0;  ///< Of a pixel, in the root mean square.
 };
 
-/// Takes the blocks' coefficients in each plane. `doubtful` asks for stronger evidence of noise.
-NoiseSpectra measure_spectra(const std::vector<Eigen::ArrayXXf>& planes, bool doubtful);
+/// Tells how much of the flat spectra is noise and not texture, for blocks whose noise has one
+/// level.
+NoiseSpectra judge_spectra(const Coefficients& planes, std::vector<Spectrum> variances);
 
 }  // namespace atomsmith

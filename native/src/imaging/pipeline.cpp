@@ -6,6 +6,7 @@
 #include "imaging/first_pass.h"
 #include "imaging/group_passes.h"
 #include "imaging/paper.h"
+#include "imaging/point_sources.h"
 #include "imaging/tiles.h"
 #include "imaging/whitening.h"
 
@@ -31,22 +32,6 @@ Rect surroundings(Rect section, const Picture& picture, int least) {
   const auto [x, width] = widen(section.x, section.width, picture.width());
   const auto [y, height] = widen(section.y, section.height, picture.height());
   return {x, y, width, height};
-}
-
-/// What the estimate leaves of the noisy planes, less what is too large to be noise. That gives
-/// back a point source, which has no similar patches to vouch for it.
-void to_noise(Planes& estimate, const Planes& noisy, const Job& job) {
-  const float kSurelyNoise = 4.0F;
-  const float kSurelyNot = 6.0F;
-  const float kSlope = kSurelyNoise / (kSurelyNot - kSurelyNoise);
-  for_each_row(noisy[0].rows(), job, [&](Index y) {
-    for (std::size_t c = 0; c < noisy.size(); ++c) {
-      auto row = estimate[c].row(y);
-      row = noisy[c].row(y) - row;
-      const auto most = (kSlope * (kSurelyNot - row.abs())).max(0);
-      row = row.min(most).max(-most);
-    }
-  });
 }
 
 class Pipeline {
@@ -101,8 +86,9 @@ class Pipeline {
 
   void learn_from(const Planes& noisy, const Job& job) {
     if (dictionary_.size() > 0) return;
-    dictionary_ = learn_patch_dictionary(noisy, recipe_.first, options_.algorithm.value_or("auto"),
-                                         options_.seed, job.part(0, 1, "learning"));
+    dictionary_ =
+        learn_patch_dictionary(noisy, recipe_.first, options_.algorithm.value_or("ksvd-approx"),
+                               options_.seed, job.part(0, 1, "learning"));
   }
 
   void denoise_section(Rect section, const Job& job) {
@@ -114,10 +100,10 @@ class Pipeline {
     learn_from(noisy, job.part(0.1 * first, 0.4 * first));
     Planes planes = first_estimate(noisy, dictionary_, recipe_.first, job.part(0.4 * first, first));
     refine(noisy, planes, recipe_.passes, job.part(first, 0.99));
-    to_noise(planes, noisy, job.part(0.99, 0.99));
-    if (boost() > 1) {
-      for (Plane& plane : planes) plane *= boost();
-    }
+    job.part(0.99, 0.99).for_each(std::ssize(planes), [&](Index c, int /*worker*/) {
+      keep_point_sources(noisy[c], planes[c]);
+      planes[c] = boost() * (noisy[c] - planes[c]);
+    });
     planes = to_sample_noise(std::move(planes), picture_, part, model_, job.part(0.99, 1));
     picture_.subtract(section, planes, part, model_.sigma * std::min(options_.strength, 1.0));
   }

@@ -32,7 +32,7 @@ class LanczosFilter final : public GroupFilter {
         gather(strips.pilot, strips.plane_size, offsets, pilot_.data(), next_.data());
     gather(strips.noisy, strips.plane_size, offsets, noisy_.data(), atoms_.data());
     mix(rule_.mean_gain, atoms_.data(), 1 - rule_.mean_gain, next_.data(), length_, atoms_.data());
-    factorise(energy);
+    if (!factorise(energy)) return 0;
     shrink();
     scatter(strips, offsets);
     return static_cast<int>(rank_);
@@ -82,14 +82,15 @@ class LanczosFilter final : public GroupFilter {
   }
 
   /// Finds Q, A and T + s = LDLᵀ, and meets each new atom or code with the noisy patches.
-  HWY_NOINLINE void factorise(float energy) {
+  /// False if rounding defeats it, as it can next to a star 10,000 times brighter than the noise.
+  HWY_NOINLINE bool factorise(float energy) {
     const bool refit_atoms = rule_.refit == Refit::kAtoms;
     float* const basis = refit_atoms ? pilot_atoms_.data() : atom(0);
     float* const next = next_.data();
     // The residual is a running difference, which rounding blurs when the contrast is extreme.
     float excess = energy * (1 + 1e-5F) - rule_.bound * static_cast<float>(count_);
     rank_ = 0;
-    if (excess <= 0) return;
+    if (excess <= 0) return true;
     combine_into(pilot_.data(), start_.data(), next);
     for (float alpha = 0;;) {
       float* const q = basis + rank_ * length_;
@@ -97,12 +98,14 @@ class LanczosFilter final : public GroupFilter {
       // The norm is applied afterwards, so that the product need not wait for it.
       const float beta = std::sqrt(sum_of_squares(next, length_));
       correlate(pilot_.data(), length_, count_, next, a);
-      if (beta <= 1e-6F * alpha + 1e-12F) return;
+      if (beta <= 1e-6F * alpha + 1e-12F) return excess < 1e-4F * energy;
       mix(1 / beta, next, 0, next, length_, q);
       mix(1 / beta, a, 0, a, count_, a);
       alpha = sum_of_squares(a, count_);
       lower_[rank_] = rank_ == 0 ? 0 : beta * inverse_pivot_[rank_ - 1];
-      inverse_pivot_[rank_] = 1 / std::max(alpha + shift_ - lower_[rank_] * beta, shift_);
+      const float pivot = alpha * (1 + 1e-6F) + shift_ - lower_[rank_] * beta;
+      if (!(pivot > shift_ / 2)) return false;
+      inverse_pivot_[rank_] = 1 / pivot;
       excess -= alpha;
       const bool done = ++rank_ == std::min(count_ - 1, length_) || excess <= 0;
       if (!done) advance(basis, a, alpha, beta);
@@ -111,7 +114,7 @@ class LanczosFilter final : public GroupFilter {
       } else {
         correlate(noisy_.data(), length_, count_, q, code(rank_ - 1));
       }
-      if (done) return;
+      if (done) return true;
     }
   }
 

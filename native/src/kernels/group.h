@@ -47,6 +47,7 @@ class GroupFilter {
   virtual ~GroupFilter() = default;
 
   /// Adds the estimates of the patches at `offsets` to the sums. Returns the number of atoms.
+  /// A group whose contrast is too extreme for floats adds nothing.
   virtual int filter(const GroupStrips& strips, const Index* offsets) = 0;
 };
 
