@@ -1,7 +1,7 @@
 # The WebAssembly build. `npm run build` configures it with emcmake, and passes the toolchain's
 # folder as CMAKE_PREFIX_PATH.
 cmake_minimum_required(VERSION 3.25)
-project(atomsmith_wasm LANGUAGES CXX)
+project(atomsmith_wasm LANGUAGES C CXX)
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(PACKAGE_DIR "${PROJECT_BINARY_DIR}/../package" CACHE PATH "Where the npm package's files go")
@@ -27,7 +27,7 @@ add_subdirectory(.. core EXCLUDE_FROM_ALL)
 # Higher levels need a newer Binaryen than conda-forge's Emscripten brings, and are no faster.
 add_link_options(-O1 -sASSERTIONS=0 -fwasm-exceptions -lembind -sSTACK_SIZE=1MB
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sDYNAMIC_EXECUTION=0
-  -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0)
+  -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -Wl,--compress-relocations)
 
 function(add_glue name)
   add_library(${name} OBJECT ${ARGN})
@@ -40,9 +40,15 @@ add_glue(bindings bindings/call.cpp bindings/imaging.cpp bindings/learning.cpp b
   bindings/coding.cpp)
 add_glue(typescript bindings/typescript.cpp)
 
+# Eigen begins a sum at the first aligned value, so with Emscripten's 8-byte alignment the rounding
+# would depend on where a matrix happens to be. This is the same allocator, aligned as native ones.
+set(system "${EMSCRIPTEN_ROOT_PATH}/system/lib")
+add_library(allocator OBJECT "${system}/dlmalloc.c")
+target_compile_options(allocator PRIVATE -DMALLOC_ALIGNMENT=16 -DNDEBUG -fno-builtin -w)
+
 function(add_core name)
   add_executable(${name}-core)
-  target_link_libraries(${name}-core PRIVATE bindings values)
+  target_link_libraries(${name}-core PRIVATE bindings values allocator)
   target_link_options(${name}-core PRIVATE -sMODULARIZE -sEXPORT_ES6 --no-entry ${ARGN})
   set_target_properties(${name}-core PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PACKAGE_DIR}/workers")
 endfunction()
@@ -54,7 +60,6 @@ add_core(threads -sENVIRONMENT=worker ${threads} -sPTHREAD_POOL_SIZE=Module.core
 
 # The licences of what Emscripten links in. The last holds the Apache licence, which is Highway's too.
 configure_file("${EMSCRIPTEN_ROOT_PATH}/LICENSE" "${PACKAGE_DIR}/licenses/emscripten.txt" COPYONLY)
-set(system "${EMSCRIPTEN_ROOT_PATH}/system/lib")
 configure_file("${system}/libc/musl/COPYRIGHT" "${PACKAGE_DIR}/licenses/musl.txt" COPYONLY)
 configure_file("${system}/libcxx/LICENSE.TXT" "${PACKAGE_DIR}/licenses/libcxx.txt" COPYONLY)
 
