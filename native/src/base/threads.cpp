@@ -71,7 +71,13 @@ void parallel_for(std::ptrdiff_t count, int threads,
   }
   const auto loop = std::make_shared<SharedLoop>(count, task);
   for (int worker = 1; worker < threads && worker < count; ++worker) {
-    pool().Schedule([loop, worker] { loop->work(worker); });
+    // libc++ leaves copies of finished tasks in the pool's queues. If those held the loop, a
+    // thousand small blocks would stay scattered over the heap, and make it grow.
+    auto* const share = new std::shared_ptr(loop);
+    pool().Schedule([share, worker] {
+      const std::unique_ptr<std::shared_ptr<SharedLoop>> owned(share);
+      (*owned)->work(worker);
+    });
   }
   loop->work(0);
   loop->finish();
