@@ -23,7 +23,7 @@ ProgressLine::ProgressLine()
     : on_terminal_(isatty(STDERR_FILENO) != 0),
       next_draw_(std::chrono::steady_clock::now() + kRedrawInterval) {
   // The bar adopts the environment's locale, and crashes if that is not installed.
-  if (on_terminal_) setenv("LC_ALL", "C", 1);
+  if (on_terminal_) setenv("LC_ALL", "C", 1);  // NOLINT(*-mt-unsafe): no thread runs yet.
 }
 
 ProgressLine::~ProgressLine() { clear(); }
