@@ -132,7 +132,10 @@ ImageSpec spec_for(const Picture& picture, std::string_view format) {
   if (const auto* const source = std::any_cast<ImageSpec>(&picture.metadata)) {
     spec.extra_attribs = source->extra_attribs;
     // How the input was stored says nothing about the output.
-    spec.erase_attribute("compression|planarconfig|oiio:BitsPerSample|(tiff|jpeg|pnm):.*");
+    for (const char* pattern :
+         {"compression", "planarconfig", "oiio:BitsPerSample", "tiff:.*", "jpeg:.*", "pnm:.*"}) {
+      spec.erase_attribute(pattern);
+    }
   } else {
     spec.attribute("oiio:UnassociatedAlpha", 1);
   }
