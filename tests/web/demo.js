@@ -38,7 +38,7 @@ export function useDemo(headers) {
       await page.close();
       expect(mishaps).toEqual([]);
     });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(40_000);
     await page.goto(`${server.url}web/#/${address}`);
     return page;
   };

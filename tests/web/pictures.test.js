@@ -37,7 +37,7 @@ describe('denoise', () => {
   const openIsolated = useDemo(isolation);
 
   test('a sample is cleaned on load, and the download has the PSNR on the page', async () => {
-    const page = await open('denoise');
+    const page = await open('denoise?sample=chelsea');
     const [before, after] = [await scoreOf(page, 'PSNR before'), await scoreOf(page, 'PSNR after')];
     expect(before).toBeCloseTo(20 * Math.log10(255 / 25), 0);
     expect(after).toBeGreaterThan(31);
@@ -46,20 +46,27 @@ describe('denoise', () => {
 
     await choose(page, 'What was removed');
     await page.getByRole('img', { name: 'Removed' }).waitFor();
-    await page.getByRole('slider', { name: 'Divider' }).press('Home');
+    const divider = page.getByRole('slider', { name: 'Divider' });
+    const { x, y, width, height } = await divider.boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 4, y + height / 2);
+    await page.mouse.up();
+    expect(Math.abs((await divider.inputValue()) - 25)).toBeLessThan(2);
+    await divider.press('Home');
     expect(await page.locator('.after').getAttribute('style')).toContain(' 0%)');
-    await button(page, 'Show at actual size').click();
+    await page.getByTitle('Show at actual size').click();
     await page.getByRole('application').press('+');
     await page.getByText('150%').waitFor();
     await expectAccessible(page);
 
-    const threaded = await openIsolated('denoise');
+    const threaded = await openIsolated('denoise?sample=chelsea');
     expect(await threaded.evaluate(() => crossOriginIsolated)).toBe(true);
     expect(psnrOf(await downloadPicture(threaded), download)).toBe(Infinity);
   });
 
   test('own pictures: the noise is measured, alpha is kept, lost depth is reported', async () => {
-    const page = await open('denoise?preset=fast');
+    const page = await open('denoise?sample=chelsea&preset=fast');
     const { data, width, height } = await addNoise(
       await pixelsOf(await small('coffee').toBuffer()),
       { sigma: 15 },
@@ -101,7 +108,7 @@ describe('denoise', () => {
   });
 
   test('a rotated phone photo comes out the right way up', async () => {
-    const page = await open('denoise?preset=fast');
+    const page = await open('denoise?sample=chelsea&preset=fast');
     const photo = await small('coffee')
       .withMetadata({ orientation: 6 })
       .jpeg({ quality: 95 })
@@ -112,7 +119,7 @@ describe('denoise', () => {
   });
 
   test('a 12-megapixel photo gets a preview and progress, and can be cancelled', async () => {
-    const page = await open('denoise?preset=fast');
+    const page = await open('denoise?sample=chelsea&preset=fast');
     const noise = { type: 'gaussian', mean: 128, sigma: 8 };
     const tile = await sharp({ create: { width: 500, height: 500, channels: 3, noise } })
       .png()
@@ -132,7 +139,7 @@ describe('denoise', () => {
   });
 
   test('a bad file is refused by name and cause, and the last picture stays', async () => {
-    const page = await open('denoise?preset=fast');
+    const page = await open('denoise?sample=chelsea&preset=fast');
     const png = await small('coffee').toBuffer();
     const jpeg = await small('coffee').jpeg().toBuffer();
     const huge = Buffer.from(png);

@@ -9,7 +9,7 @@ import {
 } from 'atomsmith';
 
 import type { Photo } from '../pictures/decode';
-import { crop, middleOf, toImageData } from '../pictures/pixels';
+import { crop, regionOf, toImageData } from '../pictures/pixels';
 import { onFreeCore, useTask } from '../state/task';
 
 /** The dictionaries of the paper's Table 2. */
@@ -33,7 +33,7 @@ export function useComparison(photo: Photo | undefined, sigma: number, seed: num
   return useTask<Comparison>(
     photo &&
       (async (signal, publish) => {
-        const middle = middleOf(photo.image, { width: MAX_SIDE, height: MAX_SIDE });
+        const middle = regionOf(photo.image, { width: MAX_SIDE, height: MAX_SIDE });
         const clean = await toGrey(crop(photo.image, middle), { signal });
         const picture = await addNoise(clean, { sigma, seed, signal });
         const score = await psnr(picture, clean, { peak: 255, signal });

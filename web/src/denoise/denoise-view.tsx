@@ -1,5 +1,7 @@
+import { useMemo } from 'preact/hooks';
+
 import { Picker, useSource } from '../pictures/picker';
-import { pictureWorker } from '../pictures/pixels';
+import { MIDDLE, pictureWorker } from '../pictures/pixels';
 import { ResultBar } from '../pictures/result-bar';
 import { Viewer, type Layer } from '../pictures/viewer';
 import { useSettings } from '../state/settings';
@@ -51,13 +53,14 @@ export function DenoiseView() {
 
   const noising = useNoisy(source.photo, noise);
   const { noisy } = noising.state;
-  const denoising = useDenoising(noisy, options);
+  const focus = useMemo(() => ({ current: MIDDLE }), [source.photo]);
+  const denoising = useDenoising(noisy, options, focus);
   const { image, preview } = denoising.state;
   const removed = useRemoved(values.show === 'removed' ? noisy : undefined, denoising.state);
 
   // The last result stays up until the next is ready, so that the two can be compared.
   const result = values.show === 'removed' ? removed : image && { label: 'Denoised', image };
-  const early = preview && !image ? { label: 'Preview of the middle', ...preview } : undefined;
+  const early = preview && !image ? { label: 'Preview', ...preview } : undefined;
   const after = useLatest(result ?? early, noisy);
   const before = useLatest(
     noisy && { label: noisy.clean ? 'Noisy' : 'Original', image: noisy.image },
@@ -79,7 +82,16 @@ export function DenoiseView() {
         />
       </div>
       <Notice>{noising.error}</Notice>
-      {before ? <Viewer before={before} after={after} /> : <div class="viewer" />}
+      {before ? (
+        <Viewer
+          key={source.photo?.name}
+          before={before}
+          after={after}
+          onLook={(place) => (focus.current = place)}
+        />
+      ) : (
+        <div class="viewer" />
+      )}
       <ResultBar
         task={denoising}
         figures={figuresOf(noisy, denoising.state)}

@@ -22,7 +22,7 @@ const presetNotes: Record<Preset, string> = {
 };
 
 export const fields = {
-  sample: sampleField('chelsea'),
+  sample: sampleField('coffee'),
   /** auto adds noise to a sample, and none to the visitor's own picture. */
   noise: choiceField('auto', ['auto', 'add', 'keep']),
   sigma: numberField(25, 1, 80),
@@ -65,7 +65,7 @@ export function DenoiseControls(props: { settings: Settings<typeof fields>; isSa
         <Segments label="Preset" choices={presets} {...bind('preset')} />
         <p class="caption">{presetNotes[values.preset]}</p>
         <NumberControl label="Strength" {...bind('strength')} />
-        <p class="caption">Below 1 keeps some grain; above 1 smooths more.</p>
+        <p class="caption">Lower keeps grain; higher smooths more.</p>
       </Group>
     </>
   );

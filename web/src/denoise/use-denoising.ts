@@ -8,9 +8,10 @@ import {
   type NoiseOptions,
   type Progress,
 } from 'atomsmith';
+import type { RefObject } from 'preact';
 
 import type { Photo } from '../pictures/decode';
-import { crop, middleOf, toImageData, type Region } from '../pictures/pixels';
+import { crop, regionOf, toImageData, type Focus, type Region } from '../pictures/pixels';
 import { useTask } from '../state/task';
 
 export interface Noisy {
@@ -29,7 +30,7 @@ export interface Denoising {
   psnr?: number;
 }
 
-/** A picture with more pixels than this gets its middle cleaned first. */
+/** A picture with more pixels than this gets the part that is in view cleaned first. */
 const PREVIEW_FROM_PIXELS = 1.5e6;
 const PREVIEW_SIZE = { width: 640, height: 448 };
 
@@ -53,12 +54,16 @@ export function useNoisy(photo: Photo | undefined, noise: NoiseOptions | undefin
   );
 }
 
-export function useDenoising(noisy: Noisy | undefined, options: DenoiseOptions) {
+export function useDenoising(
+  noisy: Noisy | undefined,
+  options: DenoiseOptions,
+  focus: RefObject<Focus>,
+) {
   return useTask<Denoising>(
     noisy &&
       (async (signal, publish) => {
         if (noisy.image.width * noisy.image.height > PREVIEW_FROM_PIXELS) {
-          const region = middleOf(noisy.image, PREVIEW_SIZE);
+          const region = regionOf(noisy.image, PREVIEW_SIZE, focus.current);
           const { image } = await denoise(crop(noisy.image, region), { ...options, signal });
           publish({ preview: { image, region } });
         }

@@ -5,8 +5,8 @@ export const story: Story = {
   title: 'Paint over a scratch',
   lede: (
     <>
-      What you paint is thrown away, and filled in again from patterns learned in the rest of the
-      picture. It suits scratches, dust, wires and small print.
+      What you paint is thrown away, and filled in again from patterns learned in the picture around
+      it. It suits scratches, dust, wires and small print.
     </>
   ),
   explanation: (

@@ -21,11 +21,19 @@ export function toImageData({ data, width, height }: Picture): ImageData {
   return greyImage(width, height, (x, y) => data[y * width + x]);
 }
 
-/** The middle of a picture, at most `limit` in size. */
-export function middleOf(picture: Size, limit: Size): Region {
+/** A place in a picture, as shares of its width and height. */
+export type Focus = Spot;
+export const MIDDLE: Focus = { x: 0.5, y: 0.5 };
+
+const clamp = (value: number, most: number) => Math.min(Math.max(Math.floor(value), 0), most);
+
+/** The part of a picture around the focus, at most `limit` in size. */
+export function regionOf(picture: Size, limit: Size, focus = MIDDLE): Region {
   const width = Math.min(picture.width, limit.width);
   const height = Math.min(picture.height, limit.height);
-  return { x: (picture.width - width) >> 1, y: (picture.height - height) >> 1, width, height };
+  const x = clamp(focus.x * picture.width - width / 2, picture.width - width);
+  const y = clamp(focus.y * picture.height - height / 2, picture.height - height);
+  return { x, y, width, height };
 }
 
 export function crop(image: ImageData, { x, y, width, height }: Region): ImageData {
@@ -39,7 +47,5 @@ export function crop(image: ImageData, { x, y, width, height }: Region): ImageDa
 
 /** The pixel of the picture that is nearest to the spot. */
 export function clampTo({ width, height }: Size, { x, y }: Spot): Spot {
-  const clamp = (value: number, count: number) =>
-    Math.min(Math.max(Math.floor(value), 0), count - 1);
-  return { x: clamp(x, width), y: clamp(y, height) };
+  return { x: clamp(x, width - 1), y: clamp(y, height - 1) };
 }

@@ -47,8 +47,13 @@ export function useZoom(surface: RefObject<HTMLElement | null>, picture: Size, d
 
   return {
     transform,
+    focus: view.width > 0 && {
+      x: transform.invertX(view.width / 2) / picture.width,
+      y: transform.invertY(view.height / 2) / picture.height,
+    },
     fit,
-    show,
+    /** Zooms in on a region, unless the picture is already that large. */
+    reveal: (region: Region) => transform.k < scaleToFit(region) / 2 && show(region),
     scaleBy: (factor: number) => behaviour.scaleBy(selection(), factor),
     scaleTo: (scale: number) => behaviour.scaleTo(selection(), scale),
     panBy: (x: number, y: number) =>

@@ -4,13 +4,13 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 
 import { Raster } from '../ui/raster';
 import type { Size } from '../ui/use-size';
-import type { Region, Spot } from './pixels';
+import type { Focus, Region, Spot } from './pixels';
 import { useZoom } from './use-zoom';
 
 export interface Layer {
   label: string;
   image: ImageData;
-  /** Where it lies, if it covers only a part of the picture. The viewer goes there. */
+  /** Where it lies, if it covers only a part of the picture. The viewer zooms in on it. */
   region?: Region;
 }
 
@@ -29,6 +29,8 @@ interface Props {
   /** With a second layer, a slider divides the two. */
   after?: Layer;
   tool?: Tool;
+  /** Told what is in the middle of the view, whenever that moves. */
+  onLook?: (focus: Focus) => void;
   /** SVG to draw over the picture, in its pixels. */
   children?: ComponentChildren;
 }
@@ -65,7 +67,7 @@ function Divider({ position, onMove }: { position: number; onMove: (position: nu
 }
 
 /** A picture to pan and zoom, with another beside it under a sliding divider. */
-export function Viewer({ before, after, tool, children }: Props) {
+export function Viewer({ before, after, tool, onLook, children }: Props) {
   const surface = useRef<HTMLDivElement>(null);
   const picture = before.image;
   const zoom = useZoom(surface, picture, !tool?.point);
@@ -74,8 +76,12 @@ export function Viewer({ before, after, tool, children }: Props) {
   const region = after?.region;
 
   useEffect(() => {
-    if (region) zoom.show(region);
-  }, [region?.x, region?.y]);
+    if (region) zoom.reveal(region);
+  }, [region]);
+
+  useEffect(() => {
+    if (zoom.focus) onLook?.(zoom.focus);
+  }, [zoom.transform]);
 
   const spotOf = ({ offsetX, offsetY }: MouseEvent) => ({
     x: zoom.transform.invertX(offsetX),
@@ -136,7 +142,10 @@ export function Viewer({ before, after, tool, children }: Props) {
           </div>
         )}
         <svg class="overlay" aria-hidden="true">
-          <g transform={zoom.transform.toString()}>{children}</g>
+          <g transform={zoom.transform.toString()}>
+            {region && <rect class="region" {...region} />}
+            {children}
+          </g>
         </svg>
       </div>
       <span class="badge left">{before.label}</span>
@@ -146,11 +155,7 @@ export function Viewer({ before, after, tool, children }: Props) {
         <button aria-label="Zoom out" onClick={zoomKeys['-']}>
           <Minus />
         </button>
-        <button
-          aria-label="Show at actual size"
-          title="Show at actual size"
-          onClick={() => zoom.scaleTo(1)}
-        >
+        <button title="Show at actual size" onClick={() => zoom.scaleTo(1)}>
           {Math.round(100 * k)}%
         </button>
         <button aria-label="Zoom in" onClick={zoomKeys['+']}>

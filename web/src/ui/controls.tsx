@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 import type { NumberField } from '../state/fields';
 
@@ -31,13 +31,16 @@ export function NumberControl(props: NumberProps) {
   const [draft, setDraft] = useState(String(value));
   const parsed = field.parse(draft);
 
+  // A value that comes back from here must not overwrite what has been typed since.
+  const sent = useRef(value);
   useLayoutEffect(() => {
-    if (parsed !== value) setDraft(String(value));
+    if (value !== sent.current) setDraft(String(value));
+    sent.current = value;
   }, [value]);
 
   useLayoutEffect(() => {
-    if (parsed === undefined || parsed === value) return;
-    const timer = setTimeout(() => onChange(parsed), SETTLE_MS);
+    if (parsed === undefined || parsed === sent.current) return;
+    const timer = setTimeout(() => onChange((sent.current = parsed)), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [parsed]);
 
