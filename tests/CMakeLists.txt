@@ -13,6 +13,7 @@ endfunction()
 
 find_package(hwy REQUIRED)
 atomsmith_add_tests(core)
+target_compile_definitions(core_tests PRIVATE ATOMSMITH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/core")
 
 if(ATOMSMITH_CLI)
   add_subdirectory(fuzz)

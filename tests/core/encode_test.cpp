@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <thread>
 
 #include "core/support.h"
@@ -163,7 +164,8 @@ TEST(Encoder, ServesTwoThreadsAndSignalsReadOnDemand) {
                         [&](const Codes<float>& codes) { sizes.push_back(codes.count()); });
   thread.join();
   EXPECT_EQ(other, expected);
-  EXPECT_THAT(sizes, testing::ElementsAre(16384, 1116));
+  EXPECT_THAT(sizes, testing::Each(testing::Le(16384)));
+  EXPECT_EQ(std::reduce(sizes.begin(), sizes.end()), 17500);
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ struct Learned {
 ///     draw(learner.dictionary());
 ///   }
 ///
-/// A step or chunk that throws, Cancelled included, leaves the learner as it was before it.
+/// A call that throws, Cancelled included, leaves the learner as its last whole epoch or chunk did.
 template <class T>
 class Learner {
  public:

@@ -9,8 +9,6 @@
 namespace atomsmith {
 namespace {
 
-constexpr Index kChunkBytes = 32 << 20;
-
 template <class T>
 void check_finite(const Batch<T>& values, const std::uint8_t* missing, Index first,
                   const char* argument, const char* noun) {
@@ -29,7 +27,7 @@ void check_finite(const Batch<T>& values, const std::uint8_t* missing, Index fir
 }  // namespace
 
 template <class T>
-Chunks<T>::Chunks(const Signals<T>& signals)
+Chunks<T>::Chunks(const Signals<T>& signals, Index chunk_bytes)
     : signals_(signals), chunk_size_(std::max<Index>(signals.count(), 1)) {
   require(length() >= 1 && length() <= kMaxLength, "signals", "must have from 1 to ", kMaxLength,
           " values each, but have ", length());
@@ -40,7 +38,7 @@ Chunks<T>::Chunks(const Signals<T>& signals)
             "must have the shape of the signals, ", signal_count(), " of length ", length(),
             ", but has ", mask->cols(), " of length ", mask->rows());
   }
-  if (!signals.values_) chunk_size_ = kChunkBytes / static_cast<Index>(sizeof(T)) / length();
+  if (!signals.values_) chunk_size_ = chunk_bytes / static_cast<Index>(sizeof(T)) / length();
 }
 
 /// Checks the signals from `first` on, and puts them in the copy from column `place` on.

@@ -5,12 +5,15 @@
 
 namespace atomsmith {
 
+inline constexpr Index kMaxChunkBytes = 32 << 20;
+
 /// Hands out Signals a chunk at a time. Signals in memory are one chunk.
 template <class T>
 class Chunks {
  public:
-  /// Throws if the shape is past the limits, or is not the mask's.
-  explicit Chunks(const Signals<T>& signals);
+  /// Throws if the shape is past the limits, or is not the mask's. Signals that are read on demand
+  /// come `chunk_bytes` at a time.
+  explicit Chunks(const Signals<T>& signals, Index chunk_bytes = kMaxChunkBytes);
 
   [[nodiscard]] Index length() const { return signals_.length(); }
   [[nodiscard]] Index signal_count() const { return signals_.count(); }

@@ -1,6 +1,6 @@
 #include "atomsmith/encode.h"
 
-#include "base/check.h"
+#include "base/threads.h"
 #include "coding/batch_coder.h"
 #include "coding/chunks.h"
 
@@ -43,7 +43,10 @@ Codes<T> code_all(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job)
 template <class T>
 Chunks<T> chunks_for(const Signals<T>& signals, Index atom_length, Index atoms) {
   check_lengths(signals.length(), signals.count(), atom_length, atoms);
-  return Chunks<T>(signals);
+  // Coding reads each signal once, so a chunk need only keep the threads busy, and can stay in
+  // cache.
+  const double bytes = std::max(0x1p20, 768.0 * sizeof(T) * signals.length()) * core_count();
+  return Chunks<T>(signals, static_cast<Index>(std::min<double>(bytes, kMaxChunkBytes)));
 }
 
 template <class T>

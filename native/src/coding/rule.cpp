@@ -69,7 +69,8 @@ Rule::Rule(const CodingOptions& options, Index length, Index atoms, Index block_
     : coder(choose_coder(options, block_size > 0)),
       normalised(coder != Coder::kLasso),
       most_atoms_(std::min(length, atoms)) {
-  require(has_stop_rule(options), "sparsity", "or another stop rule must be given");
+  require(has_stop_rule(options), "sparsity",
+          "or another stop rule (maxResidual, penalty, l1, blockSparsity) must be given");
   check_counts(options, length, atoms, block_size);
   limits = {.atoms = options.sparsity.value_or(atoms),
             .steps = std::min<Index>({most_atoms_, options.sparsity.value_or(atoms),

@@ -57,7 +57,18 @@ class Greedy final : public TiledPursuit<T> {
     for (Lanes lanes = active_; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
   }
 
-  HWY_NOINLINE void start() {
+  /// Turns round at each step, to begin with the signals whose columns are still in the cache.
+  template <class Body>
+  HWY_INLINE void back_and_forth(const Body& body) const {
+    const bool backwards = (slots_ / layers_) % 2 == 1;
+    for (Lanes lanes = active_; lanes != 0;) {
+      const int lane = backwards ? std::bit_width(lanes) - 1 : std::countr_zero(lanes);
+      lanes ^= Lanes{1} << lane;
+      body(lane);
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void start() {
     slots_ = 0;
     active_ = (Lanes{1} << group_.size()) - 1;
     for_each_active([&](int lane) HWY_ATTR {
@@ -68,14 +79,15 @@ class Greedy final : public TiledPursuit<T> {
       penalty_[lane] = static_cast<T>(limits().penalty * signal.gain * signal.gain);
       energy_[lane] = left_[lane] = signal.energy;
       atoms_used_[lane] = 0;
-      picked_[lane] = pick_first(signal.correlations, scale(lane), atoms().count());
+      knockout_.enter(lane, pick_first(signal.correlations, scale(lane), atoms().count()));
       if (pick_ == Pick::kErrorDrop) std::fill_n(outside_.col(lane), atoms().count(), T{1});
     });
     if (pick_ == Pick::kBlock) pick_blocks();
   }
 
   /// Adds the picked atoms or blocks, and refits. Returns whether any signal wants more.
-  HWY_NOINLINE bool take_picks() {
+  HWY_NOINLINE HWY_FLATTEN bool take_picks() {
+    knockout_.decide(std::bit_width(active_), picked_.data());
     const Index first = slots_;
     reserve(first + layers_);
     std::fill_n(change_.data(), (first + layers_) * kL, T{0});
@@ -146,20 +158,21 @@ class Greedy final : public TiledPursuit<T> {
                                     (slots_ - 1) * std::ssize(group_) + lane);
   }
 
-  HWY_NOINLINE void pick_next() {
+  HWY_NOINLINE HWY_FLATTEN void pick_next() {
     const auto combine = [&](const T* weights, int lane) {
       return Combination<T, kL>{&this->gram(), &column_[lane], weights + lane, slots_};
     };
     for_each_active([&](int lane) HWY_ATTR { fetch_column(lane); });
     if (pick_ == Pick::kCorrelation) {
-      for_each_active([&](int lane) HWY_ATTR {
-        picked_[lane] =
-            pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane));
+      back_and_forth([&](int lane) HWY_ATTR {
+        knockout_.enter(
+            lane, pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane)));
       });
     } else if (pick_ == Pick::kErrorDrop) {
-      for_each_active([&](int lane) HWY_ATTR {
-        picked_[lane] = pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
-                                           combine(cholesky_.row(slots_ - 1), lane), amount_[lane]);
+      back_and_forth([&](int lane) HWY_ATTR {
+        knockout_.enter(
+            lane, pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
+                                     combine(cholesky_.row(slots_ - 1), lane), amount_[lane]));
       });
     } else {
       for_each_active([&](int lane) HWY_ATTR {
@@ -172,10 +185,10 @@ class Greedy final : public TiledPursuit<T> {
     }
   }
 
-  HWY_NOINLINE void pick_blocks() {
+  HWY_NOINLINE HWY_FLATTEN void pick_blocks() {
     for_each_active([&](int lane) HWY_ATTR {
-      picked_[lane] =
-          pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening);
+      knockout_.enter(
+          lane, pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening));
     });
   }
 
@@ -204,7 +217,7 @@ class Greedy final : public TiledPursuit<T> {
   }
 
   /// Writes the codes. Counting each atom's smaller neighbours sorts them without a branch.
-  HWY_NOINLINE void emit(Codes<T>& codes) {
+  HWY_NOINLINE HWY_FLATTEN void emit(Codes<T>& codes) {
     const std::int32_t* atom_at = atoms().layout.atom_at.data();
     T* const number = products_.data();
     T* const place = change_.data();
@@ -264,6 +277,7 @@ class Greedy final : public TiledPursuit<T> {
   std::span<const Pending<T>> group_;
   Lanes active_ = 0;
   Index slots_ = 0;
+  Knockout<T> knockout_;
 
   // One entry for each lane.
   PerLane<T> energy_{}, left_{}, bound_{}, penalty_{}, present_{}, amount_{};

@@ -92,10 +92,15 @@ class Largest {
   [[nodiscard]] HWY_INLINE T value() const { return hn::ReduceMax(Tag<T>(), best_); }
 
   [[nodiscard]] HWY_INLINE int position() const {
-    const auto is_best = hn::Eq(best_, hn::MaxOfLanes(Tag<T>(), best_));
-    // A NaN score would match nothing, and still must not give a position past the end.
-    const auto last = hn::MaxOfLanes(Tag<T>(), where_);
-    return static_cast<int>(hn::ReduceMin(Tag<T>(), hn::IfThenElse(is_best, where_, last)));
+    // Written so that some lane is left even if a score is NaN.
+    const auto beaten = hn::Lt(best_, hn::MaxOfLanes(Tag<T>(), best_));
+    return static_cast<int>(hn::ReduceMin(Tag<T>(), hn::IfThenElse(beaten, next_, where_)));
+  }
+
+  /// Each lane's best score and its position.
+  HWY_INLINE void save(T* best, T* where) const {
+    store(best_, best);
+    store(where_, where);
   }
 
  private:

@@ -29,7 +29,7 @@ double mean_energy(Chunks<T>& signals) {
   bool any = false;
   for_each_batch(signals, 0, signals.signal_count(), {}, [&](const Batch<T>& batch, const Job&) {
     for (Index n = 0; n < batch.count; ++n) {
-      const auto values = batch.matrix().col(n).template cast<double>().array();
+      const auto values = batch.matrix().col(n).array();
       total +=
           batch.masked ? values.isNaN().select(0, values).square().sum() : values.square().sum();
       any = any || (values.abs() > 0).any();
@@ -40,7 +40,8 @@ double mean_energy(Chunks<T>& signals) {
   const double energy = total / static_cast<double>(signals.signal_count());
   require(std::sqrt(energy) >= 1 / kRange && std::sqrt(energy) <= kRange, "signals",
           "must have a root-mean-square norm from ", 1 / kRange, " to ", kRange,
-          " to be learned from in this precision, but have ", std::sqrt(energy), "; rescale them");
+          " to be learned from in this precision, but are ", energy > 1 ? "larger" : "smaller",
+          "; rescale them");
   return energy;
 }
 

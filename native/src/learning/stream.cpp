@@ -37,9 +37,8 @@ void Stream<T>::add(const Batch<T>& signals, const Job& job) {
     state.recent.conservativeResize(signals.length, state.recent.cols() + part.count);
     state.recent.rightCols(part.count) = part.matrix();
     state.waiting += static_cast<int>(part.count);
-    const Job share =
-        job.part(1.0 * first / signals.count, 1.0 * (first + part.count) / signals.count);
-    while (wanted() <= 0) learn_waiting(share);
+    Job share = job.part(1.0 * first / signals.count, 1.0 * (first + part.count) / signals.count);
+    for (; wanted() <= 0; share = share.part(1, 1)) learn_waiting(share);
     first += part.count;
   }
 }
