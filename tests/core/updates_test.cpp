@@ -31,12 +31,13 @@ class Update : public testing::Test {
   }
 
   /// The paper's Algorithm 4 with the guard on C.
-  [[nodiscard]] Dense listing(double lambda, Index period, bool literal) const {
+  [[nodiscard]] Dense listing(const std::function<double(double)>& lambda, Index period = 1000,
+                              bool literal = false) const {
     Dense d = start;
     Dense c = Dense::Identity(kAtoms, kAtoms) / (literal ? 1 : energy);
     for (Index n = 1; n <= signals.cols(); ++n) {
       const Dense w = code(signals.col(n - 1), d);
-      if (literal || c.diagonal().maxCoeff() < 4 / energy) c /= lambda;
+      if (literal || c.diagonal().maxCoeff() < 4 / energy) c /= lambda(n - 1.0);
       const Dense u = times(c, w);
       const double alpha = 1 / (1 + w.cwiseProduct(u).sum());
       c -= alpha * times(u, u.transpose());
@@ -99,30 +100,25 @@ TEST_F(Update, RlsWithoutForgettingIsRegularisedLeastSquares) {
 }
 
 TEST_F(Update, RlsAndPureFollowTheListing) {
-  expect_epoch({.algorithm = "rls"}, listing(0.99, 1000, false));
-  expect_epoch({.algorithm = "rls", .literal = true}, listing(0.99, 1000, true));
-  expect_epoch({.algorithm = "pure"}, listing(0.99, 80, false));
-  expect_epoch({.algorithm = "pure", .forgetting = 0.9, .period = 150}, listing(0.9, 150, false));
+  const auto usual = [](double) { return 0.99; };
+  expect_epoch({.algorithm = "rls"}, listing(usual));
+  expect_epoch({.algorithm = "rls", .literal = true}, listing(usual, 1000, true));
+  expect_epoch({.algorithm = "pure"}, listing(usual, 80));
+  expect_epoch({.algorithm = "pure", .forgetting = 0.9, .period = 150},
+               listing([](double) { return 0.9; }, 150));
 }
 
-TEST_F(Update, EveryScheduleEndsAtNoForgetting) {
-  const auto learned = [&](double lambda, Schedule schedule, int span) {
-    return learn(signals, {.coding = coding,
-                           .algorithm = "rls",
-                           .epochs = 1,
-                           .init = start,
-                           .forgetting = lambda,
-                           .schedule = schedule,
-                           .schedule_signals = span})
-        .dictionary;
+TEST_F(Update, SchedulesRaiseTheForgettingFactor) {
+  const auto expect_loss = [&](Schedule schedule, auto share) {
+    expect_epoch({.algorithm = "rls", .schedule = schedule, .schedule_signals = 300},
+                 listing([&](double seen) { return 1 - 0.01 * share(seen / 300); }));
   };
-  const Dense none = learned(1, Schedule::kConstant, 1);
-  const Dense constant = learned(0.99, Schedule::kConstant, 1);
-  for (const Schedule schedule : {Schedule::kLinear, Schedule::kQuadratic, Schedule::kCubic,
-                                  Schedule::kHyperbolic, Schedule::kExponential}) {
-    EXPECT_LT(distance(learned(0.99, schedule, 1), none), distance(constant, none) / 2);
-    EXPECT_LT(distance(learned(0.99, schedule, 2000000000), constant), 1e-3);
-  }
+  const auto left = [](double done) { return std::max(1 - done, 0.0); };
+  expect_loss(Schedule::kLinear, left);
+  expect_loss(Schedule::kQuadratic, [&](double done) { return std::pow(left(done), 2); });
+  expect_loss(Schedule::kCubic, [&](double done) { return std::pow(left(done), 3); });
+  expect_loss(Schedule::kHyperbolic, [](double done) { return 1 / (1 + 10 * done); });
+  expect_loss(Schedule::kExponential, [](double done) { return std::pow(0.5, 10 * done); });
 }
 
 TEST_F(Update, OdlIsCoordinateDescentOnRunningSums) {

@@ -86,6 +86,7 @@ Rule::Rule(const CodingOptions& options, Index length, Index atoms, Index block_
   require_at_least("l2", limits.l2, 0);
   if (coder == Coder::kLasso) limits.l1 += std::exchange(limits.penalty, 0);
   if (coder == Coder::kBlockOmp) limits.atoms = std::min(limits.atoms, limits.steps * block_size);
+  if (block_size == 1) coder = Coder::kOmp;
 }
 
 Rule Rule::atom_by_atom() const {

@@ -6,35 +6,34 @@
 #define ATOMSMITH_ATOMS_INL_H
 #endif
 
-#include <cmath>
-
 #include "kernels/atoms.h"
 #include "kernels/lane_cholesky-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace atomsmith::kernels::HWY_NAMESPACE {
 
-/// Products of the atoms from position i on with those from j on, over the entries that are not NaN
-/// in `signal`, or over all without one.
-template <class T>
-HWY_INLINE Vec<T> pairwise_products(const Padded<T>& transposed, Index i, Index j,
-                                    const T* signal) {
-  const auto add_entry = [&](Index m, Vec<T> sum) HWY_ATTR {
-    const auto seen = splat<T>(signal == nullptr || !std::isnan(signal[m]));
-    return hn::MulAdd(hn::Mul(load(transposed.col(m) + i), seen), load(transposed.col(m) + j), sum);
-  };
-  auto even = splat<T>(0);
-  auto odd = splat<T>(0);
-  Index m = 0;
-  for (; m + 1 < transposed.cols(); m += 2) {
-    even = add_entry(m, even);
-    odd = add_entry(m + 1, odd);
+/// Products of the atoms from position i on with those from j on, for kVectors vectors of them.
+/// `seen` is 1 for each entry that counts and 0 for the rest, or null if all do.
+template <int kVectors, class T>
+HWY_INLINE void pairwise_products(const Padded<T>& transposed, Index i, Index j, const T* seen,
+                                  T* out) {
+  Vec<T> sums[kVectors];
+  HWY_UNROLL(8)
+  for (int v = 0; v < kVectors; ++v) sums[v] = splat<T>(0);
+  for (Index m = 0; m < transposed.cols(); ++m) {
+    const auto weight = splat<T>(seen == nullptr ? 1 : seen[m]);
+    HWY_UNROLL(8)
+    for (int v = 0; v < kVectors; ++v) {
+      const T* entries = transposed.col(m) + v * kLanes<T>;
+      sums[v] = hn::MulAdd(hn::Mul(load(entries + i), weight), load(entries + j), sums[v]);
+    }
   }
-  return hn::Add(m < transposed.cols() ? add_entry(m, even) : even, odd);
+  HWY_UNROLL(8)
+  for (int v = 0; v < kVectors; ++v) store(sums[v], out + v * kLanes<T>);
 }
 
 template <class T>
-void whiten_blocks(const Atoms<T>& atoms, const T* signal, Metric<T>& metric) {
+void whiten_blocks(const Atoms<T>& atoms, const T* seen, Metric<T>& metric) {
   const Layout& layout = atoms.layout;
   metric.whitening.reset(layout.blocks(), triangle(layout.layers()));
   LaneCholesky<T> cholesky;
@@ -45,8 +44,9 @@ void whiten_blocks(const Atoms<T>& atoms, const T* signal, Metric<T>& metric) {
       for (Index t = 0; t < i; ++t) {
         const Index other = layout.layer_start[t] + b;
         const auto scales = hn::Mul(load(&metric.scale[at]), load(&metric.scale[other]));
-        store(hn::Mul(pairwise_products(atoms.transposed, at, other, signal), scales),
-              &products[t * kLanes<T>]);
+        T* const product = &products[t * kLanes<T>];
+        pairwise_products<1>(atoms.transposed, at, other, seen, product);
+        store(hn::Mul(load(product), scales), product);
       }
       cholesky.append(i, products.data(), hn::FirstN(Tag<T>(), layout.layer_size(i) - b));
       for (Index t = 0; t <= i; ++t) {
@@ -56,19 +56,25 @@ void whiten_blocks(const Atoms<T>& atoms, const T* signal, Metric<T>& metric) {
   }
 }
 
-/// The metric over the entries that `signal` has, or over all without one.
+/// The metric over the entries that are `seen`, or over all without that.
 template <class T>
-void measure_for(const Atoms<T>& atoms, const T* signal, Metric<T>& metric) {
+void measure_for(const Atoms<T>& atoms, const T* seen, Metric<T>& metric) {
   metric.scale.resize(padded<T>(atoms.count()) + kLanes<T>);
-  for (Index k = 0; k < atoms.count(); k += kLanes<T>) {
-    const auto energy =
-        atoms.normalised ? pairwise_products(atoms.transposed, k, k, signal) : splat<T>(1);
-    auto is_atom = hn::Gt(energy, splat(std::numeric_limits<T>::min()));
-    if (signal != nullptr)
-      is_atom = hn::And(is_atom, hn::Gt(load(&atoms.metric.scale[k]), splat<T>(0)));
-    store(hn::IfThenElseZero(is_atom, hn::Div(splat<T>(1), hn::Sqrt(energy))), &metric.scale[k]);
+  T* const scale = metric.scale.data();
+  if (atoms.normalised) {
+    for_each_strip<T>(atoms.count(), [&](Index k, auto width) HWY_ATTR {
+      pairwise_products<width()>(atoms.transposed, k, k, seen, scale + k);
+    });
   }
-  if (atoms.layout.layers() > 1) whiten_blocks(atoms, signal, metric);
+  for (Index k = 0; k < atoms.count(); k += kLanes<T>) {
+    const auto energy = atoms.normalised ? load(scale + k) : splat<T>(1);
+    auto counts = hn::Gt(energy, splat(std::numeric_limits<T>::min()));
+    // An atom that is hidden stays so under a mask.
+    if (seen != nullptr)
+      counts = hn::And(counts, hn::Gt(load(&atoms.metric.scale[k]), splat<T>(0)));
+    store(hn::IfThenElseZero(counts, hn::Div(splat<T>(1), hn::Sqrt(energy))), scale + k);
+  }
+  if (atoms.layout.layers() > 1) whiten_blocks(atoms, seen, metric);
 }
 
 }  // namespace atomsmith::kernels::HWY_NAMESPACE

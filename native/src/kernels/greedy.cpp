@@ -25,8 +25,8 @@ class Greedy final : public TiledPursuit<T> {
  public:
   Greedy(const Atoms<T>& atoms, const Limits& limits, Pick pick)
       : TiledPursuit<T>(atoms, limits),
-        pick_(pick == Pick::kBlock && atoms.layout.layers() == 1 ? Pick::kCorrelation : pick),
-        layers_(pick == Pick::kBlock ? atoms.layout.layers() : 1) {
+        layers_(atoms.layout.layers()),
+        pick_(pick == Pick::kBlock && layers_ == 1 ? Pick::kCorrelation : pick) {
     if (pick == Pick::kErrorDrop) outside_.reset(atoms.count(), kL);
     // The Gram columns that a group reads at every step should stay in the second-level cache.
     constexpr Index kCacheValues = 384 * 1024 / sizeof(T);
@@ -271,8 +271,8 @@ class Greedy final : public TiledPursuit<T> {
     for (auto* values : {&weight_, &change_, &correlation_, &products_}) values->resize(size);
   }
 
-  Pick pick_;
   Index layers_;
+  Pick pick_;
   std::size_t group_size_;
   std::span<const Pending<T>> group_;
   Lanes active_ = 0;

@@ -63,9 +63,10 @@ class TiledPursuit : public Pursuit<T> {
   }
 
   /// The atoms' metric, or under a mask the signal's own, which is kept in `own`.
-  const Metric<T>& metric_for(const Pending<T>& signal, Metric<T>& own) const {
+  const Metric<T>& metric_for(const Pending<T>& signal, Metric<T>& own) {
     if (!masked_) return atoms_.metric;
-    measure_for(atoms_, signal.values, own);
+    transform_seen(signal, copies_.data(), [](Vec<T>, Vec<T>) HWY_ATTR { return splat<T>(1); });
+    measure_for(atoms_, copies_.data(), own);
     return own;
   }
 
@@ -85,9 +86,9 @@ class TiledPursuit : public Pursuit<T> {
     if (spare >= columns_.cols()) columns_.resize_cols(spare + 1);
     Strided<T> values = atoms_.transposed.strided().transposed().from(0, atom);
     if (masked_) {
-      for (Index m = 0; m < atoms_.length(); ++m) {
-        copies_[m] = std::isnan(signal.values[m]) ? 0 : values(m, 0);
-      }
+      for (Index m = 0; m < atoms_.length(); ++m) copies_[m] = values(m, 0);
+      transform_seen(signal, copies_.data(),
+                     [](Vec<T> /*signal*/, Vec<T> entry) HWY_ATTR { return entry; });
       values = {copies_.data(), 1, 0};
     }
     kernels::multiply(atoms_.transposed, values, 1, columns_.col(spare));
@@ -96,15 +97,17 @@ class TiledPursuit : public Pursuit<T> {
 
   /// Lists the signals that do not already meet the residual bound.
   bool collect(const Batch<T>& tile, Index first_number) {
-    constexpr T kSafe = 1e16;
-    if (correlations_.cols() < tile.count) correlations_.resize_cols(tile.count);
+    if (correlations_.cols() < tile.count) {
+      correlations_.resize_cols(tile.count);
+      copies_.resize(padded<T>(tile.length) * tile.count);
+    }
     pending_.clear();
     as_given_ = !masked_;
     for (Index n = 0; n < tile.count; ++n) {
       Pending<T> signal{first_number + n, tile.signal(n), 1,
                         sum_of_squares(tile.signal(n), tile.length),
                         correlations_.col(std::ssize(pending_))};
-      if (!(signal.energy > 1 / kSafe && signal.energy < kSafe)) {
+      if (!in_range(signal.energy)) {
         if (!measure_with_care(signal)) return false;
         as_given_ = false;
       }
@@ -115,38 +118,47 @@ class TiledPursuit : public Pursuit<T> {
     return true;
   }
 
-  /// For a signal with missing, huge, tiny or non-finite values.
-  HWY_NOINLINE bool measure_with_care(Pending<T>& signal) const {
-    T largest = 0;
-    for (Index m = 0; m < atoms_.length(); ++m) {
-      const T size = std::abs(signal.values[m]);
-      if (masked_ ? std::isinf(size) : !std::isfinite(size)) return false;
-      largest = size > largest ? size : largest;
+  /// out ← value(signal, out) where the signal has a value, and 0 where it is missing. A random
+  /// mask would defeat a branch.
+  template <class Value>
+  HWY_INLINE void transform_seen(const Pending<T>& signal, T* out, const Value& value) const {
+    for (Index m = 0; m < atoms_.length(); m += kLanes<T>) {
+      const auto given = hn::LoadN(Tag<T>(), signal.values + m, atoms_.length() - m);
+      store(hn::IfThenZeroElse(hn::IsNaN(given), value(given, load(out + m))), out + m);
     }
-    const T least = std::numeric_limits<T>::min();
-    signal.gain = std::ldexp(T{1}, -std::ilogb(std::max(largest, least)));
-    signal.energy = 0;
-    for (Index m = 0; m < atoms_.length(); ++m) {
-      const T value = seen(signal, m);
-      signal.energy += value * value;
-    }
-    return true;
   }
 
-  static T seen(const Pending<T>& signal, Index m) {
-    return std::isnan(signal.values[m]) ? 0 : signal.values[m] * signal.gain;
+  void copy_seen(const Pending<T>& signal, T* out) const {
+    transform_seen(signal, out, [&](Vec<T> given, Vec<T>) HWY_ATTR {
+      return hn::Mul(given, splat(signal.gain));
+    });
+  }
+
+  static bool in_range(T energy) { return energy > T{1e-16} && energy < T{1e16}; }
+
+  /// For a signal with missing, huge, tiny or non-finite values.
+  HWY_NOINLINE bool measure_with_care(Pending<T>& signal) {
+    const std::span<const T> seen(copies_.data(), atoms_.length());
+    if (!masked_ && std::isnan(signal.energy)) return false;
+    copy_seen(signal, copies_.data());
+    signal.energy = sum_of_squares(seen.data(), atoms_.length());
+    if (in_range(signal.energy)) return true;
+
+    T largest = std::numeric_limits<T>::min();
+    for (const T value : seen) largest = std::max(largest, std::abs(value));
+    if (std::isinf(largest)) return false;
+    signal.gain = std::ldexp(T{1}, -std::ilogb(largest));
+    copy_seen(signal, copies_.data());
+    signal.energy = sum_of_squares(seen.data(), atoms_.length());
+    return true;
   }
 
   void correlate(const Batch<T>& tile) {
     Strided<T> values{tile.data, 1, tile.stride};
     if (!as_given_) {
-      copies_.resize(tile.length * tile.count);
-      T* copy = copies_.data();
-      for (const Pending<T>& signal : pending_) {
-        for (Index m = 0; m < tile.length; ++m) copy[m] = seen(signal, m);
-        copy += tile.length;
-      }
-      values = {copies_.data(), 1, tile.length};
+      values = {copies_.data(), 1, padded<T>(tile.length)};
+      for (Index i = 0; i < std::ssize(pending_); ++i)
+        copy_seen(pending_[i], &copies_[i * values.col_stride]);
     }
     kernels::multiply(atoms_.transposed, values, std::ssize(pending_), correlations_.col(0));
   }

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include <limits>
+#include <type_traits>
 
 #include "kernels/padded.h"
 
@@ -76,6 +77,18 @@ HWY_INLINE void scale_column(T* values, const T* scale, T factor, Index count) {
   }
 }
 
+/// Calls `use(row, width)` on the rows in order, in strips of 8, 4, 2 or 1 vectors. The width is
+/// a compile-time constant, so a strip's sums can live in registers.
+template <class T, int kVectors = 8, class Use>
+HWY_INLINE void for_each_strip(Index rows, const Use& use, Index row = 0) {
+  for (; row + (kVectors - 1) * kLanes<T> < rows; row += kVectors * kLanes<T>) {
+    use(row, std::integral_constant<int, kVectors>());
+  }
+  if constexpr (kVectors > 1) {
+    if (row < rows) for_each_strip<T, kVectors / 2>(rows, use, row);
+  }
+}
+
 /// The largest of some scores, none negative, and its position. The first wins a tie.
 template <class T>
 class Largest {
@@ -118,29 +131,23 @@ struct Combination {
   Index terms;
 
   /// Calls `use(row, sums)` for each vector of rows, in order.
-  template <int kVectors = 8, class Use>
-  HWY_INLINE void for_each(const Use& use, Index row = 0) const {
-    const Index rows = hwy::RoundUpTo(matrix->rows(), kLanes<T>);
-    const Index stride = matrix->stride();
-    const T* const first = matrix->col(0);
-    for (; row + kVectors * kLanes<T> <= rows; row += kVectors * kLanes<T>) {
-      Vec<T> sums[kVectors];
+  template <class Use>
+  HWY_INLINE void for_each(const Use& use) const {
+    const Strided<T> values = matrix->strided();
+    for_each_strip<T>(matrix->rows(), [&](Index row, auto width) HWY_ATTR {
+      Vec<T> sums[width()];
       HWY_UNROLL(8)
-      for (int v = 0; v < kVectors; ++v) sums[v] = splat<T>(0);
+      for (int v = 0; v < width(); ++v) sums[v] = splat<T>(0);
       for (Index t = 0; t < terms; ++t) {
-        const T* column = first + columns[t * kStep] * stride + row;
+        const T* column = values.data + columns[t * kStep] * values.col_stride + row;
         const auto weight = splat(weights[t * kStep]);
         HWY_UNROLL(8)
-        for (int v = 0; v < kVectors; ++v) {
+        for (int v = 0; v < width(); ++v)
           sums[v] = hn::MulAdd(load(column + v * kLanes<T>), weight, sums[v]);
-        }
       }
       HWY_UNROLL(8)
-      for (int v = 0; v < kVectors; ++v) use(row + v * kLanes<T>, sums[v]);
-    }
-    if constexpr (kVectors > 1) {
-      if (row < rows) for_each<kVectors / 2>(use, row);
-    }
+      for (int v = 0; v < width(); ++v) use(row + v * kLanes<T>, sums[v]);
+    });
   }
 };
 

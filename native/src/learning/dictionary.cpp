@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 
 #include "atomsmith/learn.h"
 #include "base/check.h"
@@ -20,7 +21,7 @@ bool make_unit(Column column) {
   if (!(norm > T{1e-12} && norm < T{1e12})) {
     const T peak = column.cwiseAbs().maxCoeff();
     if (peak == 0) return false;
-    column /= peak;
+    for (T& value : column) value = std::ldexp(value, -std::ilogb(peak));
     norm = column.norm();
   }
   column *= 1 / norm;
@@ -35,7 +36,9 @@ Matrix<double> cosines(Index length, Index count) {
   for (Index k = 0; k < count; ++k) {
     const double frequency = std::numbers::pi * k / std::max(count, length);
     for (Index m = 0; m < length; ++m) waves(m, k) = std::cos(frequency * (m + shift));
-    if (k > 0 && length > 1) waves.col(k).array() -= waves.col(k).mean();
+    // Eigen's mean would add in an order that depends on the column's address.
+    const double sum = std::accumulate(waves.col(k).begin(), waves.col(k).end(), 0.0);
+    if (k > 0 && length > 1) waves.col(k).array() -= sum / length;
     make_unit(waves.col(k));
   }
   return waves;

@@ -6,6 +6,7 @@
 
 #include "coding/codes.h"
 #include "kernels/eigen.h"
+#include "kernels/product.h"
 #include "learning/algorithms.h"
 #include "learning/dictionary.h"
 #include "learning/pass.h"
@@ -44,6 +45,14 @@ std::vector<Users<T>> list_users(const Codes<T>& codes,
   return users;
 }
 
+template <class T>
+Padded<T> scatter_of(const Padded<T>& residuals, const std::vector<int>& users) {
+  const Padded<T> own = kernels::pad(view(residuals)(Eigen::placeholders::all, users));
+  Padded<T> scatter(own.rows(), own.rows());
+  multiply(own, own.strided().transposed(), own.rows(), scatter.col(0));
+  return scatter;
+}
+
 /// Subspace iteration from the block's present weights, which are close to the answer already.
 template <class T>
 void refit_block(const Training<T>& training, const Users<T>& users, int most_steps,
@@ -51,6 +60,7 @@ void refit_block(const Training<T>& training, const Users<T>& users, int most_st
   const T floor = training.plan.rule.limits.nonnegative ? 0 : std::numeric_limits<T>::lowest();
   const kernels::Explanation<T> explanation{residuals, users.signals, atoms};
   Padded<T> next(atoms.rows(), atoms.cols());
+  Padded<T> scatter;
   take_back(explanation, users.weights.data(), next);
   for (int step = 1;; ++step) {
     if (training.options.nonnegative_atoms) view(next) = view(next).cwiseMax(0);
@@ -59,8 +69,17 @@ void refit_block(const Training<T>& training, const Users<T>& users, int most_st
     std::swap(atoms, next);
     // The error is quadratic in the atoms' distance from the answer, so this is rounding's size.
     if (step == most_steps || movement < 8 * std::numeric_limits<T>::epsilon()) break;
-    view(next).setZero();
-    power_step(explanation, floor, next);
+    // Once the steps have cost as much as EEᵀ would, the rest are cheaper on that.
+    if (scatter.cols() == 0 && floor < 0 && 8 * step * atoms.cols() >= atoms.rows() &&
+        std::ssize(users.signals) > atoms.rows()) {
+      scatter = scatter_of(residuals, users.signals);
+    }
+    if (scatter.cols() > 0) {
+      multiply(scatter, atoms.strided(), atoms.cols(), next.col(0));
+    } else {
+      view(next).setZero();
+      power_step(explanation, floor, next);
+    }
   }
   take_out(explanation, floor);
 }
