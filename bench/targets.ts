@@ -71,7 +71,7 @@ export function targets(results: Results): Target[] {
 
   function learning(): void {
     const goal = quality(patches('auto', 10), 'spams');
-    const runs = [1, 2, 3, 5, 10, 'auto'].map((epochs) => patches('auto', epochs));
+    const runs = [1, 2, 3, 4, 5, 10, 'auto'].map((epochs) => patches('auto', epochs));
     const first = Math.min(...runs.filter((job) => quality(job) <= goal).map((job) => time(job)));
     const speed = time(patches('auto', 10), 'spams') / first;
     atLeast('Default learner, to SPAMS’s ten-epoch error: speed over SPAMS', speed, '×', 3, 6);

@@ -123,7 +123,7 @@ void add_learning() {
     if (learner.blocks) add_on_problem<float>(learner.name, kSmallBlocks, 20, kOneThread);
   }
   add_on_patches<float>("auto", 40'000, 1, {"native", "spams", "scikit-learn"});
-  for (const int epochs : {3, 5}) add_on_patches<float>("auto", 40'000, epochs, kOneThread);
+  for (const int epochs : {3, 4, 5}) add_on_patches<float>("auto", 40'000, epochs, kOneThread);
   add_on_patches<float>("auto", 40'000, 10, kMachines + kInterfaces + Runners{"spams"});
   add_on_patches<float>("auto", 40'000, {}, kOneThread);
   add_on_patches<float>("ksvd-approx", 40'000, 10, kMachines);
