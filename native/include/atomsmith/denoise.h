@@ -39,11 +39,19 @@ struct DenoiseOptions {
 template <Sample T>
 struct Denoised {
   Image<T> image;
+  /// As given, or the root-mean-square deviation of the noise that was found, whatever its kind.
   double sigma = 0;
+  /// The first estimate's atoms: one square patch in each column, row by row.
   Matrix<float> dictionary;
 };
 
 /// Removes the noise from a picture. The result has the input's type, and its alpha unchanged.
+///
+///   Image<std::uint8_t> clean = denoise(photo.view()).image;
+///
+/// Without a sigma, the noise may differ by channel and brightness, and be correlated. It is made
+/// white, and the patches are coded down to it with a dictionary learned from the picture. Groups
+/// of similar patches then get dictionaries of their own, in more passes the slower the preset.
 template <Sample T>
 Denoised<T> denoise(const ImageView<T>& image, const DenoiseOptions& options = {},
                     const Execution& execution = {});

@@ -52,30 +52,32 @@ Matrix<float> learn_patch_dictionary(const Planes& noisy, const FirstPass& pass,
   return learn(patches, options, job.execution()).dictionary;
 }
 
-Planes first_estimate(const Planes& noisy, const Matrix<float>& dictionary, const FirstPass& pass,
-                      const Job& job) {
+Planes first_estimate(const Planes& noisy, Rect part, const Matrix<float>& dictionary,
+                      const FirstPass& pass, const Job& job) {
   const int size = paper::patch_size(dictionary);
   const int step = std::clamp(size / 2, 1, pass.step);
-  const Encoder<float> encoder(dictionary, {.max_residual = pass.bound * size});
+  const Grid columns{part.x, part.width - size, step};
+  const Grid rows{part.y, part.height - size, step};
+  const auto corners_in = [&](Rect tile) {
+    std::vector<Corner> corners;
+    for (const int y : rows.positions(tile.y, tile.y + tile.height, 0)) {
+      for (const int x : columns.positions(tile.x, tile.x + tile.width, rows.stagger(y))) {
+        corners.push_back({x, y});
+      }
+    }
+    return corners;
+  };
+  const Encoder<float> encoder(dictionary, {.max_residual = pass.bound * size},
+                               job.part(0, 0).execution());
   Planes estimate;
   const auto planes = static_cast<double>(noisy.size());
   for (const Plane& plane : noisy) {
-    const int right = static_cast<int>(plane.cols()) - size;
-    const int bottom = static_cast<int>(plane.rows()) - size;
     PatchSums sums({&plane, 1}, size);
     const auto done = static_cast<double>(estimate.size());
-    for_each_tile(
-        {0, 0, right + 1, bottom + 1}, std::max(kTile, size),
-        job.part(done / planes, (done + 1) / planes), [&](Rect tile, int, const Job&) {
-          std::vector<Corner> corners;
-          for (const int y : grid_positions(tile.y, tile.y + tile.height, bottom, step, 0)) {
-            for (const int x : grid_positions(tile.x, tile.x + tile.width, right, step,
-                                              y / step % 2 * (step / 2))) {
-              corners.push_back({x, y});
-            }
-          }
-          sums.add(corners, encoder, dictionary);
-        });
+    for_each_tile({0, 0, columns.last + 1, rows.last + 1}, std::max(kTile, size),
+                  job.part(done / planes, (done + 1) / planes), [&](Rect tile, int, const Job&) {
+                    sums.add(corners_in(tile), encoder, dictionary);
+                  });
     estimate.emplace_back(sums.sum(0) / sums.count());
   }
   return estimate;

@@ -17,8 +17,9 @@ Matrix<float> learn_patch_dictionary(const Planes& noisy, const FirstPass& pass,
                                      const std::string& algorithm, std::uint32_t seed,
                                      const Job& job);
 
-/// Codes a grid of each plane's patches down to the noise, and averages them.
-Planes first_estimate(const Planes& noisy, const Matrix<float>& dictionary, const FirstPass& pass,
-                      const Job& job);
+/// Codes a grid of each plane's patches down to the noise, and averages them. The planes show
+/// `part`.
+Planes first_estimate(const Planes& noisy, Rect part, const Matrix<float>& dictionary,
+                      const FirstPass& pass, const Job& job);
 
 }  // namespace atomsmith

@@ -14,9 +14,6 @@ namespace {
 using kernels::Buffer;
 using kernels::StripLayout;
 
-/// More than a search window and a patch, so that tiles which run at once share no pixel.
-constexpr int kTile = 96;
-
 /// No estimate strays further from the noisy picture, so no fault can grow from pass to pass.
 constexpr float kFarthest = 8;
 
@@ -70,11 +67,13 @@ Buffer<float> patch_window(const Pass& pass) {
 
 class Refiner {
  public:
-  Refiner(const Planes& noisy, Planes& estimate, int threads)
-      : noisy_(noisy), estimate_(estimate), workers_(threads) {}
+  Refiner(const Planes& noisy, Rect part, Planes& estimate, int threads)
+      : noisy_(noisy), part_(part), estimate_(estimate), workers_(threads) {}
 
   void run(const Pass& pass, int index, const Job& job) {
-    for_each_row(rows_, job.part(0, 0), [&](Index y) { mix_inputs(pass.blend, y); });
+    for_each_band(rows_, job.part(0, 0), [&](int top, int height) {
+      for (int y = top; y < top + height; ++y) mix_inputs(pass.blend, y);
+    });
     const Pass::Geometry& geometry = pass.geometry;
     const int height = (geometry.length + geometry.width - 1) / geometry.width;
     const Sweep sweep{
@@ -84,11 +83,16 @@ class Refiner {
         patch_window(pass),
         Axis(cols_, geometry.width, geometry.search_cols, kernels::kSearchBlockCols, index),
         Axis(rows_, height, geometry.search_rows, kernels::kSearchBlockRows, index)};
-    for_each_tile({0, 0, sweep.across.last + 1, sweep.down.last + 1}, kTile, job,
+    // Wide enough that tiles which run at once share no pixel.
+    const int gap =
+        std::max(geometry.search_cols, geometry.search_rows) + 2 * kernels::kMaxPatchWidth;
+    for_each_tile({0, 0, sweep.across.last + 1, sweep.down.last + 1}, gap, job,
                   [&](Rect tile, int worker, const Job& own) {
                     filter_tile(sweep, tile, workers_[worker], own);
                   });
-    for_each_row(rows_, job.part(1, 1), [&](Index y) { update_estimate(pass.blend.gain, y); });
+    for_each_band(rows_, job.part(1, 1), [&](int top, int height) {
+      for (int y = top; y < top + height; ++y) update_estimate(pass.blend.gain, y);
+    });
   }
 
  private:
@@ -146,11 +150,12 @@ class Refiner {
         kernels::GroupFilter::make({count, length, planes_}, sweep.pass.rule, sweep.window.data());
     std::vector<std::int32_t> matches(across.window * down.window + 16);
     std::vector<Index> offsets(count);
-    // Each pass has its own grid, and every other column of it is half a step lower.
-    for (const int x :
-         grid_positions(tile.x, tile.x + tile.width, across.last, step, 2 * sweep.index)) {
-      const int phase = 7 * sweep.index / 2 + x / step % 2 * (step / 2);
-      for (const int y : grid_positions(tile.y, tile.y + tile.height, down.last, step, phase)) {
+    const Grid columns{part_.x, across.last, step};
+    const Grid rows{part_.y, down.last, step};
+    // Each pass has its own phases, so that different patches lead the groups.
+    for (const int x : columns.positions(tile.x, tile.x + tile.width, 2 * sweep.index)) {
+      for (const int y :
+           rows.positions(tile.y, tile.y + tile.height, 7 * sweep.index / 2 + columns.stagger(x))) {
         const int col = across.window_start(x);
         const int row = down.window_start(y);
         kernels::find_matches({guide_.at(0, col, row), guide_.stride(), across.window, down.window,
@@ -186,11 +191,12 @@ class Refiner {
   }
 
   const Planes& noisy_;
+  Rect part_;
   Planes& estimate_;
   std::vector<Worker> workers_;
   int planes_ = static_cast<int>(noisy_.size());
-  Index rows_ = noisy_[0].rows();
-  Index cols_ = noisy_[0].cols();
+  int rows_ = part_.height;
+  int cols_ = part_.width;
   Stack input_{planes_, rows_, cols_};
   Stack pilot_{planes_, rows_, cols_};
   Stack guide_{1, rows_, cols_};
@@ -199,8 +205,9 @@ class Refiner {
 
 }  // namespace
 
-void refine(const Planes& noisy, Planes& estimate, std::span<const Pass> passes, const Job& job) {
-  Refiner refiner(noisy, estimate, job.threads());
+void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
+            const Job& job) {
+  Refiner refiner(noisy, part, estimate, job.threads());
   const int count = static_cast<int>(passes.size());
   for (int i = 0; i < count; ++i) {
     refiner.run(passes[i], i, job.part(static_cast<double>(i) / count, (i + 1.0) / count));

@@ -12,7 +12,8 @@ namespace atomsmith {
 inline constexpr int kMinRefinedSide = 32;
 
 /// Improves the estimate of a picture with white noise of variance 1, a pass at a time. Patches are
-/// matched on the first plane, and filtered on all planes jointly.
-void refine(const Planes& noisy, Planes& estimate, std::span<const Pass> passes, const Job& job);
+/// matched on the first plane, and filtered on all planes jointly. The planes show `part`.
+void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
+            const Job& job);
 
 }  // namespace atomsmith

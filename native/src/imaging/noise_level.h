@@ -11,6 +11,10 @@ struct Levels {
   std::vector<float> brightness;  ///< Rising.
   std::vector<float> deviation;
   std::vector<float> trust;  ///< Lower where even the flattest blocks hold texture.
+
+  [[nodiscard]] float typical() const {
+    return deviation.empty() ? 0 : deviation[deviation.size() / 2];
+  }
 };
 
 /// `shape` holds the noise's variances, up to a factor. Empty if the channel is constant.

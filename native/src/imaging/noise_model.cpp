@@ -106,24 +106,30 @@ class Estimator {
     return drawn && !noise.spectra.empty() ? NoiseSpectra{} : noise;
   }
 
-  NoiseModel varying_model(const std::vector<Levels>& levels) {
-    // A channel without noise, such as an unused one, may take any level.
-    const Levels& noisy =
-        *std::ranges::max_element(levels, {}, [](const Levels& some) { return some.trust.size(); });
-    if (noisy.trust.empty()) return {};
+  NoiseModel varying_model(std::vector<Levels> levels) {
+    const auto noisiest = std::ranges::max_element(levels, {}, &Levels::typical) - levels.begin();
+    const float quiet = levels[noisiest].typical() / 10;
+    if (quiet == 0) return {};
     NoiseModel model{.origin = tones_.units.origin};
+    bool all_noisy = true;
     double variance = 0;
     for (std::size_t c = 0; c < levels.size(); ++c) {
+      // A channel with next to no noise, such as an unused one, must not drown the others.
+      if (levels[c].typical() < quiet) {
+        levels[c] = {{0}, {quiet}, {1}};
+        all_noisy = false;
+      }
       Blocks& blocks = sample_.channels[c];
-      const Curve& curve = model.stabilisers.emplace_back(
-          stabiliser_of(levels[c].trust.empty() ? noisy : levels[c]));
+      const Curve& curve = model.stabilisers.emplace_back(stabiliser_of(levels[c]));
       const Eigen::ArrayXf slopes =
           blocks.means.unaryExpr([&](float mean) { return curve.slope(curve.segment_at(mean)); });
       blocks.coefficients.rowwise() *= slopes.transpose();
       variance += slopes.inverse().square().mean() / static_cast<double>(levels.size());
     }
+    if (!all_noisy) sample_.channels = {sample_.channels[noisiest]};
     NoiseSpectra noise = judge(Survey(sample_.channels), std::sqrt(variance));
     if (noise.deviation == 0) return {};
+    if (!noise.spectra.empty()) noise.spectra.resize(levels.size(), Spectrum(noise.spectra[0]));
     const double deviation = noise.deviation * std::sqrt(variance);
     for (Curve& curve : model.stabilisers) {
       for (float& x : curve.xs) x /= static_cast<float>(deviation);

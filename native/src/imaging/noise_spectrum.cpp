@@ -156,10 +156,16 @@ std::vector<Spectrum> flat_spectra(const Coefficients& planes) {
 
 bool has_even_colour_noise(const Coefficients& planes, const std::vector<Spectrum>& variances) {
   if (planes.size() < 3) return false;
-  const Eigen::ArrayXf energies = weighted_energies(planes[1], band(4, 14) / variances[1]) +
-                                  weighted_energies(planes[2], band(4, 14) / variances[2]);
-  // Gaussian noise of one level gives 1.42.
-  return quantile(energies, 0.9) < 1.5F * quantile(energies, 0.1);
+  const Spectrum weights = band(4, 14) / (variances[1] + variances[2]);
+  const Eigen::ArrayXf first = weighted_energies(planes[1], weights);
+  const Eigen::ArrayXf second = weighted_energies(planes[2], weights);
+  const Eigen::ArrayXf both = first + second;
+  // Unequal channels make the two differences unequal, or correlated.
+  const float unequal = (first - second).sum();
+  const float correlated = (weighted_energies(planes[1] + planes[2], weights) - both).sum();
+  // For Gaussian noise of one level, the ratio of these quantiles is 1.42.
+  return std::hypot(unequal, correlated) < 0.06F * both.sum() &&
+         quantile(both, 0.9) < 1.5F * quantile(both, 0.1);
 }
 
 NoiseSpectra judge_spectra(const Coefficients& planes, std::vector<Spectrum> variances) {

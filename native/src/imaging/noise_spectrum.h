@@ -12,7 +12,7 @@ using Coefficients = std::vector<Eigen::ArrayXXf>;
 /// For each plane, the variances of the coefficients in the flattest blocks.
 std::vector<Spectrum> flat_spectra(const Coefficients& planes);
 
-/// Whether the colour differences hold Gaussian noise of one level all over the picture.
+/// Whether the colour differences hold Gaussian noise of one level, in all channels and places.
 bool has_even_colour_noise(const Coefficients& planes, const std::vector<Spectrum>& variances);
 
 struct NoiseSpectra {

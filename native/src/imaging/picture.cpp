@@ -82,20 +82,27 @@ Units Picture::unit_range() const {
 }
 
 Planes Picture::read(Rect part, Units units) const {
-  std::vector<int> columns(part.width);
-  for (int x = 0; x < part.width; ++x) columns[x] = mirrored(part.x + x, width_);
-  Planes planes(planes_, Plane(part.height, part.width));
-  const double scale = 1 / units.step;
-  const auto read_from = [&](const auto& samples) {
+  Planes planes(planes_);
+  for (Plane& plane : planes) plane.resize(part.height, part.width);
+  // The columns of the part that lie inside the image, which need no mirroring.
+  const int first = std::clamp(-part.x, 0, part.width);
+  const int end = std::clamp(width_ - part.x, first, part.width);
+  const auto read_from = [&, scale = 1 / units.step](const auto& samples) {
     for (int y = 0; y < part.height; ++y) {
       const Index row = Index{mirrored(part.y + y, height_)} * width_;
       for (int c = 0; c < planes_; ++c) {
-        for (int x = 0; x < part.width; ++x) {
-          const Index pixel = row + columns[x];
-          const double value = (samples.source[pixel * channels_ + c] - units.origin) * scale;
-          planes[c](y, x) = is_missing(pixel)
-                                ? 0
-                                : static_cast<float>(std::clamp(value, -units.reach, units.reach));
+        const auto value_at = [&](Index pixel) {
+          return static_cast<float>((samples.source[pixel * channels_ + c] - units.origin) * scale);
+        };
+        auto values = planes[c].row(y);
+        for (int x = 0; x < first; ++x) values(x) = value_at(row + mirrored(part.x + x, width_));
+        for (int x = first; x < end; ++x) values(x) = value_at(row + part.x + x);
+        for (int x = end; x < part.width; ++x)
+          values(x) = value_at(row + mirrored(part.x + x, width_));
+        values = values.max(-units.reach).min(units.reach);
+        for (int x = 0; !missing_.empty() && x < part.width; ++x) {
+          const bool inside = x >= first && x < end;
+          if (is_missing(row + (inside ? part.x + x : mirrored(part.x + x, width_)))) values(x) = 0;
         }
       }
     }
@@ -121,17 +128,17 @@ void Picture::write(int x, int y, const Planes& planes, Units units) const {
   std::visit(write_to, samples_);
 }
 
-void Picture::subtract(Rect part, const Planes& planes, Rect covered, double scale) const {
+void Picture::subtract(int x, int y, const Planes& planes, double scale) const {
   const auto subtract_from = [&]<Sample T>(const Samples<T>& samples) {
     const Index channels = channels_;
-    for (int y = part.y; y < part.y + part.height; ++y) {
+    for (Index row = 0; row < planes[0].rows(); ++row) {
       for (int c = 0; c < colours_; ++c) {
-        const float* amounts = &planes[c % planes_].coeffRef(y - covered.y, part.x - covered.x);
-        const Index first = (Index{y} * width_ + part.x) * channels + c;
+        const float* amounts = planes[c % planes_].row(row).data();
+        const Index first = ((y + row) * width_ + x) * channels + c;
         const T* from = samples.source + first;
         T* to = samples.result + first;
-        for (Index x = 0; x < part.width; ++x) {
-          to[x * channels] = to_sample<T>(from[x * channels] - scale * amounts[x]);
+        for (Index i = 0, count = planes[0].cols(); i < count; ++i) {
+          to[i * channels] = to_sample<T>(from[i * channels] - scale * amounts[i]);
         }
       }
     }

@@ -29,8 +29,7 @@ T to_sample(double value) {
 struct Units {
   double origin = 0;
   double step = 1;
-  double reach =
-      std::numeric_limits<float>::max();  ///< Values are read as at most this far from 0.
+  float reach = std::numeric_limits<float>::max();  ///< Values are read as at most this far from 0.
 };
 
 /// A caller's image of any sample type, read as float planes a part at a time, and its result,
@@ -66,9 +65,9 @@ class Picture {
   /// With `missing`, only the missing pixels change. Threads may write disjoint parts at once.
   void write(int x, int y, const Planes& planes, Units units) const;
 
-  /// Makes a part of the result the image less `scale` times the planes, which cover `covered`.
-  /// Unlike `write`, it keeps the digits of a sample that a float cannot hold.
-  void subtract(Rect part, const Planes& planes, Rect covered, double scale) const;
+  /// Like `write`, but stores the image less `scale` times the planes. That keeps the digits of a
+  /// sample that a float cannot hold.
+  void subtract(int x, int y, const Planes& planes, double scale) const;
 
   /// Up to `count` samples from all over the image, in rising order.
   [[nodiscard]] std::vector<double> sorted_samples(int count) const;

@@ -16,7 +16,7 @@ namespace {
 // A large picture goes through the whole pipeline in sections, which bounds the memory. Each is
 // read with an overlap wider than a search reaches, so that its edges come out like its middle.
 constexpr int kSectionSide = 1280;
-constexpr int kOverlap = 24;
+constexpr int kOverlap = 28;
 
 /// Mirrored pixels around the picture, so that more than a few patches cover its outermost ones.
 constexpr int kFringe = 2;
@@ -98,14 +98,15 @@ class Pipeline {
     const double first = 1 / (1 + static_cast<double>(recipe_.passes.size()));
     const Planes noisy = read(part, job.part(0, 0.1 * first));
     learn_from(noisy, job.part(0.1 * first, 0.4 * first));
-    Planes planes = first_estimate(noisy, dictionary_, recipe_.first, job.part(0.4 * first, first));
-    refine(noisy, planes, recipe_.passes, job.part(first, 0.99));
+    Planes planes =
+        first_estimate(noisy, part, dictionary_, recipe_.first, job.part(0.4 * first, first));
+    refine(noisy, part, planes, recipe_.passes, job.part(first, 0.99));
     job.part(0.99, 0.99).for_each(std::ssize(planes), [&](Index c, int /*worker*/) {
       keep_point_sources(noisy[c], planes[c]);
       planes[c] = boost() * (noisy[c] - planes[c]);
     });
-    planes = to_sample_noise(std::move(planes), picture_, part, model_, job.part(0.99, 1));
-    picture_.subtract(section, planes, part, model_.sigma * std::min(options_.strength, 1.0));
+    subtract_noise(picture_, section, std::move(planes), part, model_,
+                   std::min(options_.strength, 1.0), job.part(0.99, 1));
   }
 
   const Picture& picture_;

@@ -42,21 +42,24 @@ void for_each_tile(Rect area, int gap, const Job& job,
   }
 }
 
-void for_each_row(Index rows, const Job& job, const std::function<void(Index)>& task) {
-  constexpr Index kBand = 32;
+void for_each_band(int rows, const Job& job, const std::function<void(int, int)>& task) {
+  constexpr int kBand = 16;
   job.for_each((rows + kBand - 1) / kBand, [&](Index band, int /*worker*/) {
-    for (Index y = band * kBand; y < std::min((band + 1) * kBand, rows); ++y) task(y);
+    const int top = static_cast<int>(band) * kBand;
+    task(top, std::min(kBand, rows - top));
   });
 }
 
-std::vector<int> grid_positions(int from, int to, int last, int step, int phase) {
-  std::vector<int> positions;
-  for (int position = from; position < to; ++position) {
-    if (position == 0 || position == last || position % step == phase % step) {
-      positions.push_back(position);
-    }
+std::vector<int> Grid::positions(int from, int to, int phase) const {
+  std::vector<int> found;
+  if (from == 0) found.push_back(0);
+  const int first = std::max(from, 1);
+  const int end = std::min(to, last);
+  for (int at = first + ((phase - origin - first) % step + step) % step; at < end; at += step) {
+    found.push_back(at);
   }
-  return positions;
+  if (last > 0 && last < to) found.push_back(last);
+  return found;
 }
 
 }  // namespace atomsmith

@@ -17,11 +17,23 @@ std::vector<Rect> split(Rect area, int across, int down);
 void for_each_tile(Rect area, int gap, const Job& job,
                    const std::function<void(Rect tile, int worker, const Job& job)>& task);
 
-/// Runs `task(y)` for each row in [0, rows).
-void for_each_row(Index rows, const Job& job, const std::function<void(Index y)>& task);
+/// Runs `task(top, height)` on bands of a few rows that cover [0, rows).
+void for_each_band(int rows, const Job& job, const std::function<void(int top, int height)>& task);
 
-/// The positions in [from, to) of a grid over [0, last] that has both ends, and between them every
-/// `step`-th position from `phase` on.
-std::vector<int> grid_positions(int from, int to, int last, int step, int phase);
+/// Evenly spaced places for patches along one axis of a part of the picture, and both its ends.
+/// They are counted from the picture's edge, so that parts agree where they overlap.
+struct Grid {
+  int origin;  ///< Of the part in the picture.
+  int last;
+  int step;
+
+  /// Those in [from, to), moved on by `phase`.
+  [[nodiscard]] std::vector<int> positions(int from, int to, int phase) const;
+
+  /// Half a step for every other position, which turns squares into a closer-packed pattern.
+  [[nodiscard]] int stagger(int position) const {
+    return (origin + position) / step % 2 * (step / 2);
+  }
+};
 
 }  // namespace atomsmith

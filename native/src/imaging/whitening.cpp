@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "imaging/tiles.h"
 #include "imaging/transforms.h"
 #include "kernels/product.h"
 
@@ -123,10 +124,14 @@ Curve unclipping(const NoiseModel& model) {
 }  // namespace
 
 Planes read_whitened(const Picture& picture, Rect part, const NoiseModel& model, const Job& job) {
-  Planes planes = read_samples(picture, part, model);
-  job.part(0, 0).for_each(std::ssize(model.stabilisers),
-                          [&](Index c, int /*worker*/) { model.stabilisers[c].apply(planes[c]); });
-  change_colours(planes);
+  Planes planes(picture.planes());
+  for (Plane& plane : planes) plane.resize(part.height, part.width);
+  for_each_band(part.height, job.part(0, 0), [&](int top, int height) {
+    Planes band = read_samples(picture, {part.x, part.y + top, part.width, height}, model);
+    for (std::size_t c = 0; c < model.stabilisers.size(); ++c) model.stabilisers[c].apply(band[c]);
+    change_colours(band);
+    for (std::size_t c = 0; c < band.size(); ++c) planes[c].middleRows(top, height) = band[c];
+  });
   for (std::size_t c = 0; c < model.spectra.size(); ++c) {
     planes[c] = filtered(planes[c], model.spectra[c], -1, job.part(0, 0));
   }
@@ -134,23 +139,32 @@ Planes read_whitened(const Picture& picture, Rect part, const NoiseModel& model,
   return planes;
 }
 
-Planes to_sample_noise(Planes noise, const Picture& picture, Rect part, const NoiseModel& model,
-                       const Job& job) {
+void subtract_noise(const Picture& picture, Rect section, Planes noise, Rect part,
+                    const NoiseModel& model, double share, const Job& job) {
   for (std::size_t c = 0; c < model.spectra.size(); ++c) {
     noise[c] = filtered(noise[c], model.spectra[c], 1, job.part(0, 0));
   }
-  change_colours(noise, true);
-  const bool stabilised = !model.stabilisers.empty();
-  if (!stabilised && !model.limits.low && !model.limits.high) return noise;
-  const Planes samples = read_samples(picture, part, model);
-  job.for_each(std::ssize(noise), [&](Index c, int /*worker*/) {
-    Plane clean = samples[c];
-    if (stabilised) model.stabilisers[c].apply(clean);
-    clean -= noise[c];
-    (stabilised ? unbiased_inverse(model.stabilisers[c]) : unclipping(model)).apply(clean);
-    noise[c] = samples[c] - clean;
+  std::vector<Curve> restorers;
+  for (const Curve& stabiliser : model.stabilisers)
+    restorers.push_back(unbiased_inverse(stabiliser));
+  if (model.limits.low || model.limits.high) restorers.assign(noise.size(), unclipping(model));
+  for_each_band(section.height, job, [&](int top, int height) {
+    const Rect rows{section.x, section.y + top, section.width, height};
+    Planes amounts;
+    for (const Plane& plane : noise) {
+      amounts.emplace_back(plane.block(rows.y - part.y, rows.x - part.x, height, rows.width));
+    }
+    change_colours(amounts, true);
+    const Planes samples = restorers.empty() ? Planes() : read_samples(picture, rows, model);
+    for (std::size_t c = 0; c < restorers.size(); ++c) {
+      Plane clean = samples[c];
+      if (!model.stabilisers.empty()) model.stabilisers[c].apply(clean);
+      clean -= amounts[c];
+      restorers[c].apply(clean);
+      amounts[c] = samples[c] - clean;
+    }
+    picture.subtract(rows.x, rows.y, amounts, share * model.sigma);
   });
-  return noise;
 }
 
 }  // namespace atomsmith

@@ -88,7 +88,8 @@ class LanczosFilter final : public GroupFilter {
     float* const basis = refit_atoms ? pilot_atoms_.data() : atom(0);
     float* const next = next_.data();
     // The residual is a running difference, which rounding blurs when the contrast is extreme.
-    float excess = energy * (1 + 1e-5F) - rule_.bound * static_cast<float>(count_);
+    constexpr float kSlack = 1e-5F;
+    float excess = energy * (1 + kSlack) - rule_.bound * static_cast<float>(count_);
     rank_ = 0;
     if (excess <= 0) return true;
     combine_into(pilot_.data(), start_.data(), next);
@@ -98,7 +99,7 @@ class LanczosFilter final : public GroupFilter {
       // The norm is applied afterwards, so that the product need not wait for it.
       const float beta = std::sqrt(sum_of_squares(next, length_));
       correlate(pilot_.data(), length_, count_, next, a);
-      if (beta <= 1e-6F * alpha + 1e-12F) return excess < 1e-4F * energy;
+      if (beta <= 1e-6F * alpha + 1e-12F) return excess < 10 * kSlack * energy;
       mix(1 / beta, next, 0, next, length_, q);
       mix(1 / beta, a, 0, a, count_, a);
       alpha = sum_of_squares(a, count_);
@@ -107,7 +108,8 @@ class LanczosFilter final : public GroupFilter {
       if (!(pivot > shift_ / 2)) return false;
       inverse_pivot_[rank_] = 1 / pivot;
       excess -= alpha;
-      const bool done = ++rank_ == std::min(count_ - 1, length_) || excess <= 0;
+      const bool only_rounding = excess < 2 * kSlack * energy && alpha < 1e-3F * shift_;
+      const bool done = ++rank_ == std::min(count_ - 1, length_) || excess <= 0 || only_rounding;
       if (!done) advance(basis, a, alpha, beta);
       if (refit_atoms) {
         combine_into(noisy_.data(), a, atom(rank_ - 1));

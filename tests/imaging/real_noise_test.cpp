@@ -1,0 +1,126 @@
+#include <numbers>
+
+#include "imaging/noisy.h"
+
+namespace atomsmith {
+namespace {
+
+/// What denoising with no options gains, in decibels.
+double gain(const Image<float>& noisy, const Image<float>& clean,
+            const DenoiseOptions& options = {}) {
+  return 20 *
+         std::log10(distance(noisy, clean) / distance(denoise(noisy.view(), options).image, clean));
+}
+
+double gain_if_taken_for_white(const Image<float>& noisy, const Image<float>& clean) {
+  return gain(noisy, clean, {.sigma = distance(noisy, clean)});
+}
+
+double poisson(double mean, Random& random) {
+  int count = 0;
+  for (double left = mean; (left += std::log(1 - random.uniform())) > 0;) ++count;
+  return count;
+}
+
+/// Rounds the cosine coefficients of each 8×8 block, more coarsely at higher frequencies.
+Image<float> as_jpeg(Image<float> image) {
+  const Eigen::Matrix<float, 8, 8> cosines =
+      Eigen::Matrix<float, 8, 8>::NullaryExpr([](Index k, Index i) {
+        return static_cast<float>(std::cos(std::numbers::pi * (i + 0.5) * k / 8) /
+                                  (k == 0 ? std::sqrt(8) : 2));
+      });
+  const auto steps =
+      Eigen::Array<float, 8, 8>::NullaryExpr([](Index u, Index v) { return 8.0F + 7 * (u + v); });
+  Eigen::Map<Matrix<float>> pixels(image.data.data(), image.width, image.height);
+  for (int y = 0; y + 8 <= image.height; y += 8) {
+    for (int x = 0; x + 8 <= image.width; x += 8) {
+      auto block = pixels.block<8, 8>(x, y);
+      const Eigen::Array<float, 8, 8> levels =
+          (cosines * block * cosines.transpose()).array() / steps;
+      block = cosines.transpose() * (levels.round() * steps).matrix() * cosines;
+    }
+  }
+  return image;
+}
+
+TEST(RealNoise, WhiteNoiseIsEstimatedWellEnoughToLoseNothing) {
+  for (const int channels : {1, 3}) {
+    const auto clean = scene(160, 140, channels);
+    double loss = 0;
+    for (const double sigma : {10, 25, 50}) {
+      const auto noisy = with_noise(clean, sigma);
+      EXPECT_NEAR(denoise(noisy.view()).sigma, sigma, 0.04 * sigma);
+      loss += (gain(noisy, clean, {.sigma = sigma}) - gain(noisy, clean)) / 3;
+    }
+    EXPECT_LT(loss, 0.15);
+  }
+}
+
+TEST(RealNoise, PhotonNoiseIsRemovedAtEveryBrightnessWithoutBias) {
+  const auto clean = changed(shapes(), [](double value, int) { return value / 8; });
+  Random random(1);
+  const auto noisy = changed(clean, [&](double value, int) { return poisson(value, random); });
+  EXPECT_GT(gain(noisy, clean), gain_if_taken_for_white(noisy, clean) + 2);
+  const auto mean = [](const Image<float>& image) {
+    return Eigen::ArrayXf::Map(image.data.data(), std::ssize(image.data)).mean();
+  };
+  // The plain inverse of the stabiliser would lose a quarter of a photon.
+  EXPECT_NEAR(mean(denoise(noisy.view()).image), mean(noisy), 0.08);
+}
+
+TEST(RealNoise, EachChannelHasItsOwnLevel) {
+  const auto clean = shapes(200, 160, 3);
+  Random random(2);
+  for (const auto& sigmas : {std::array{15.0, 5.0, 30.0}, {0.0, 20.0, 0.0}, {20.0, 8.0, 14.0}}) {
+    const auto noisy =
+        changed(clean, [&](double value, int c) { return value + sigmas.at(c) * random.normal(); });
+    EXPECT_GT(gain(noisy, clean), gain_if_taken_for_white(noisy, clean) + 1);
+  }
+}
+
+TEST(RealNoise, BlurredNoiseIsReadAtItsTrueLevel) {
+  for (const int channels : {1, 3}) {
+    const auto clean = shapes(200, 160, channels);
+    const auto white = with_noise(draw(202, 162, channels, [](int, int, int) { return 0; }), 15);
+    const auto noisy = draw(200, 160, channels, [&](int x, int y, int c) {
+      double sum = 0;
+      for (int i = 0; i < 9; ++i)
+        sum += (1 + i % 3 % 2) * (1 + i / 3 % 2) * sample_at(white, x + i % 3, y + i / 3, c);
+      return sample_at(clean, x, y, c) + sum / 6;
+    });
+    EXPECT_NEAR(denoise(noisy.view()).sigma, 15, 2);
+    EXPECT_GT(gain(noisy, clean), gain_if_taken_for_white(noisy, clean) + 3);
+  }
+}
+
+TEST(RealNoise, NoiseIsFoundAfterJpegCoding) {
+  const auto clean = shapes();
+  EXPECT_GT(gain(as_jpeg(with_noise(clean, 15)), clean), 6);
+}
+
+TEST(RealNoise, AFrameOrABurntSkyDoesNotHideTheNoise) {
+  const auto noisy = with_noise(shapes(), 10);
+  for (const float blank : {-60.0F, 100.0F, 300.0F}) {
+    const auto framed = draw(
+        200, 160, 1, [&](int x, int y, int) { return y < 60 ? blank : sample_at(noisy, x, y); });
+    EXPECT_NEAR(denoise(framed.view()).sigma, 10, 1) << blank;
+  }
+}
+
+TEST(RealNoise, CleanShapesTextureAndPrintAreLeftAlone) {
+  Random random(3);
+  const auto grains = draw(70, 60, 1, [&](int, int, int) { return random.uniform(); });
+  const auto print = draw(200, 160, 1, [&](int x, int y, int) {
+    return y % 20 < 10 && sample_at(grains, x / 3, y / 3) > 0.6 ? 20 : 240;
+  });
+  const auto pebbles = draw(200, 160, 1, [&](int x, int y, int) {
+    return 255 * sample_at(grains, (x + y / 3) / 5, (y + x / 4) / 5);
+  });
+  for (const auto& clean : {shapes(), scene(200, 160, 3), print, pebbles}) {
+    const auto rounded = changed<std::uint8_t>(clean, [](double value, int) { return value; });
+    EXPECT_GT(decibels(denoise(rounded.view()).image, rounded), 40);
+  }
+}
+
+}  // namespace
+}  // namespace atomsmith
