@@ -1,6 +1,6 @@
 # What the native library, the command, their tests and the C++ linters need.
 name: atomsmith
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - cxx-compiler
   - cmake

@@ -13,6 +13,11 @@ function fingerprint(file) {
   return createHash('sha256').update(contents).digest('hex').slice(0, 12);
 }
 
+/** @param {string} file An environment file, whose only dashed list is its dependencies. */
+function dependenciesIn(file) {
+  return readFileSync(path.join(root, file), 'utf8').match(/(?<=^ +- )\S+/gm) ?? [];
+}
+
 function conda() {
   if (process.platform === 'win32') fail('building needs Linux or macOS. On Windows, use WSL.');
   return (
@@ -37,7 +42,9 @@ export function environment(name, file) {
     const program = conda();
     say(`installing the ${name} tools in ${prefix}. This happens once.`);
     rmSync(prefix, { recursive: true, force: true });
-    step([program, 'env', 'create', '--yes', '--quiet', '--prefix', prefix, '--file', file], {
+    // `env create` would add the user's own channels, which may hold other builds.
+    const create = ['create', '--yes', '--quiet', '--override-channels', '--channel=conda-forge'];
+    step([program, ...create, '--prefix', prefix, ...dependenciesIn(file)], {
       remedy: `could not install ${file}. Check the network and the disk, then run this again.`,
     });
     writeFileSync(stamp, '');

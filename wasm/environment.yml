@@ -1,6 +1,6 @@
 # What the npm package and the demo need.
 name: atomsmith-wasm
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - emscripten=4.0.9
   - nodejs=24
