@@ -124,6 +124,8 @@ test('block learners find the blocks', async () => {
   await expectAccessible(page);
 
   await choose(page, 'Against noise');
+  await card(page, 'Blocks recovered against noise').waitFor();
+  await trialsIn(page, 1);
   const rows = await downloadCsv(page, 'Blocks recovered against noise');
   expect(rows.find((row) => row.snrDb === 20).recoveredPercent).toBe(percent);
 });

@@ -25,8 +25,9 @@ export const story: Story = {
         early in each epoch, when they start with no memory and move their atoms boldly.
       </p>
       <p>
-        As in the paper, the picture is grey and at most {MAX_SIDE} pixels a side. Of a larger one,
-        the middle is used.
+        Learning gains most on a regular pattern, such as the bricks, and may gain nothing on an
+        irregular one, such as fur. As in the paper, the picture is grey and at most {MAX_SIDE}{' '}
+        pixels a side. Of a larger one, the middle is used.
       </p>
     </>
   ),

@@ -13,7 +13,7 @@ const blocks: RaceKind = {
     blocks: true,
     paper: { forgetting: 0.998, period: 250, ...defaults.blockRace, epochs: 30 },
     trials: 8,
-    watch: 'block-rls',
+    watch: 'block-mod',
     experiments: ['race', 'snr'],
   }),
   experiments: { race: 'Race', snr: 'Against noise' },

@@ -26,7 +26,7 @@ export function usePlayback(race: Race) {
   const finished = atEnd && standings.trials === race.trials && standings.status === 'done';
   const seek = (target: number) => setPlayhead(target < race.epochs ? target : END);
 
-  const walking = held === undefined && !atEnd && standings.trials > 0;
+  const walking = held === undefined && !atEnd && standings.curves.length > 0;
   useEffect(() => {
     if (!walking) return;
     const timer = setTimeout(() => seek(epoch + 1), epoch === 0 ? 0 : epochMs(epoch));

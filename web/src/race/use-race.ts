@@ -14,7 +14,7 @@ import type { Race } from './settings';
 
 export interface Standings {
   curves: RaceCurve[];
-  /** Every curve sums up this many trials, on the same problems. */
+  /** The trials that every learner has finished, on the same problems. */
   trials: number;
 }
 
@@ -31,37 +31,46 @@ function runRounds(race: Race, archive: Archive): Work<{ standings: Standings }>
   const round = (trial: number) => entrants.map((entrant) => ({ ...setup, ...entrant, trial }));
   const isMissing = (options: TrialOptions) => !archive.has(keyOf(options));
 
-  const summarize = async (entrant: (typeof entrants)[number], count: number) => {
-    const find = (trial: number) => archive.get(keyOf({ ...setup, ...entrant, trial })) ?? [];
-    return { ...entrant, ...(await summarizeTrials(range(count).flatMap(find))) };
-  };
+  /** Leaves out the entrants that have yet to finish a trial. */
+  const curvesOver = (count: number) =>
+    entrants.flatMap((entrant) => {
+      const find = (trial: number) => archive.get(keyOf({ ...setup, ...entrant, trial })) ?? [];
+      const own = range(count).flatMap(find);
+      return own.length > 0 ? summarizeTrials(own).then((sum) => ({ ...entrant, ...sum })) : [];
+    });
 
   return async (signal, publish) => {
     const play = async (options: TrialOptions) => {
       const trial = await onFreeCore(() => runTrial({ ...options, threads: 1, signal }));
       archive.set(keyOf(options), trial);
     };
-    const report = async (count: number) => {
-      const curves = await Promise.all(entrants.map((entrant) => summarize(entrant, count)));
-      publish({ standings: { curves, trials: count } });
+    const report = async (over: number) => {
+      const curves = await Promise.all(curvesOver(Math.max(over, 1)));
+      publish({ standings: { curves, trials: over } });
     };
 
-    const toPlay = range(trials).map((trial) => round(trial).filter(isMissing));
-    const rounds = toPlay.map((missing) => Promise.all(missing.map(play)));
-    // The loop below reports the first failure. The rounds after it fail for the same reason.
-    void Promise.allSettled(rounds);
+    const missing = range(trials).map((trial) => round(trial).filter(isMissing));
+    const rounds = missing.map((options) => options.map(play));
+    // The loops below report the first failure. The trials after it fail for the same reason.
+    void Promise.allSettled(rounds.flat());
+
+    // A slow learner must not keep the chart empty.
+    for (const first of rounds[0] ?? []) {
+      await first;
+      await report(0);
+    }
 
     let over = 0;
     while (over < trials) {
       if (over > 0) await new Promise((resolve) => setTimeout(resolve, REDRAW_MS));
-      await rounds[over];
+      await Promise.all(rounds[over] ?? []);
       while (over < trials && !round(over).some(isMissing)) over++;
       await report(over);
     }
 
     // The first round paid for compiling the WebAssembly, so it runs again for a fair time.
     if (trials > 1) {
-      await Promise.all(toPlay[0]?.map(play) ?? []);
+      await Promise.all(missing[0]?.map(play) ?? []);
       await report(trials);
     }
   };
