@@ -83,6 +83,7 @@ describe('denoise', () => {
 
   test.each([
     [null, 'image', 'ImageData'],
+    [new Blob(['a file']), 'image', 'but is of type Blob'],
     [{ ...noisy, width: 95 }, 'image.data', '95 × 80 × 1'],
     [{ ...noisy, width: 65536, height: 65536 }, 'image.data', '65536 × 65536'],
     [{ ...noisy, channels: 5 }, 'image.channels', '5'],

@@ -35,10 +35,10 @@ export function findBlocks(
   dictionary: Matrix,
   options: CodingOptions & StructureOptions & Masked & Control,
 ): Promise<number[]>;
-export function findBlocks(first: unknown, second = {}, third?: object): Promise<number[]> {
-  return third === undefined
-    ? call('findBlocksInCodes', { codes: first }, second, { alone: true })
-    : call('findBlocksInSignals', { signals: first, dictionary: second }, third, {
+export function findBlocks(first: unknown, second = {}, third = {}): Promise<number[]> {
+  return 'data' in Object(first)
+    ? call('findBlocksInSignals', { signals: first, dictionary: second }, third, {
         inputs: ['mask'],
-      });
+      })
+    : call('findBlocksInCodes', { codes: first }, second, { alone: true });
 }

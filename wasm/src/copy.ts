@@ -21,7 +21,9 @@ function copy(value: unknown, name: string): unknown {
   if (ArrayBuffer.isView(value)) return copyArray(value);
   if (Array.isArray(value)) return value.map((element) => copy(element, name));
   // A matrix or picture may be an instance of any class, with getters and members of its own.
-  return copyFields(value, 'data' in value ? gridKeys : Object.keys(value));
+  const fields = copyFields(value, 'data' in value ? gridKeys : Object.keys(value));
+  // Its class does not travel, but a refusal should say that it was a Blob, say.
+  return { ...fields, constructor: { name: Object.prototype.toString.call(value).slice(8, -1) } };
 }
 
 /**

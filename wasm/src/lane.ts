@@ -78,7 +78,6 @@ export class Lane {
 
   #retire(): void {
     this.alive = false;
-    this.heapBytes = 0;
     this.#thread.terminate();
   }
 }

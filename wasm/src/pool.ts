@@ -58,5 +58,5 @@ export function withLane<T>(
 
 /** The bytes of WebAssembly memory that the workers held when their last calls ended. */
 export function memoryUsage(): number {
-  return lanes.reduce((bytes, lane) => bytes + lane.heapBytes, 0);
+  return lanes.reduce((bytes, lane) => bytes + (lane.alive ? lane.heapBytes : 0), 0);
 }
