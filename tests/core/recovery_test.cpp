@@ -73,7 +73,7 @@ TEST(AtomRecovery, ShowsThePapersRanking) {
 TEST(AtomRecovery, AutoStopsByItselfOnHarderProblems) {
   for (const ProblemOptions& shape :
        {ProblemOptions{.length = 40, .atoms = 90, .sparsity = 7, .signals = 5000},
-        {.length = 24, .atoms = 48, .signals = 3000, .correlation = 0.5},
+        {.length = 46, .atoms = 96, .sparsity = 8, .signals = 5000, .correlation = 0.6},
         {.length = 24, .atoms = 48, .signals = 5000, .popularity = 30}}) {
     const Problem problem = make_problem(shape, 25, 1);
     const auto learned =

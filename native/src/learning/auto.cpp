@@ -1,6 +1,6 @@
 // The default learner: MOD on small random batches, which shake it out of poor minima.
 //
-// It first searches. A few more atoms than were asked for learn together, and after each round
+// It first searches. An eighth more atoms than were asked for learn together, and after each round
 // those that the signals can best do without make way for new ones. When that no longer lowers the
 // cost, it settles: the spares go, the steps shrink, and the answer is the mean of its path.
 
@@ -24,7 +24,9 @@ using Eigen::placeholders::all;
 constexpr int kRoundSteps = 12;
 constexpr int kWarmUpSteps = 2 * kRoundSteps;
 constexpr int kLeastRounds = 8;
-constexpr double kWorthwhileGain = 0.02;
+constexpr int kPatientRounds = 36;
+constexpr double kWorthwhileGain = 0.03;
+constexpr int kLeastSettlingSteps = 12 * kRoundSteps;
 constexpr double kCoolingSteps = 10;
 
 /// Enough signals for each atom to have about 80 users among them.
@@ -32,13 +34,18 @@ Index sample_size(const Plan& plan) {
   return 80 * plan.atoms / std::min<Index>(plan.rule.limits.atoms, 8);
 }
 
-/// Whether the last third of the rounds did little better than the third before.
+/// Whether the last third of the rounds did little better than the third before. Erratic costs can
+/// hide a slow descent, so for a good while they get the benefit of the doubt.
 bool has_levelled(const std::vector<double>& costs) {
-  const auto third = std::ssize(costs) / 3;
-  return std::ssize(costs) >= kLeastRounds &&
-         std::accumulate(costs.end() - third, costs.end(), 0.0) >=
-             (1 - kWorthwhileGain) *
-                 std::accumulate(costs.end() - 2 * third, costs.end() - third, 0.0);
+  if (std::ssize(costs) < kLeastRounds) return false;
+  const Index third = std::ssize(costs) / 3;
+  const auto latest =
+      Eigen::Map<const Vector<double>>(costs.data(), std::ssize(costs)).tail(2 * third);
+  const double before = std::accumulate(latest.begin(), latest.begin() + third, 0.0) / third;
+  const double now = std::accumulate(latest.begin() + third, latest.end(), 0.0) / third;
+  const double jitter = (latest.tail(2 * third - 1) - latest.head(2 * third - 1)).cwiseAbs().mean();
+  const double doubt = std::ssize(costs) < kPatientRounds ? 2 * jitter / std::sqrt(third) : 0;
+  return !(before - now + doubt > kWorthwhileGain * now);
 }
 
 template <class T>
@@ -50,12 +57,13 @@ class Auto {
         plan_(training.plan),
         state_(training.state),
         sample_(sample),
+        lens_(sample),
         count_(count),
         random_(training.random()) {
     if (state_.working.size() > 0) return;
     // Atoms that are given along with their blocks must keep their places.
     state_.settled = training.options.init && plan_.block_size > 1 && !plan_.finds_blocks ? 1 : 0;
-    const Index spares = searching() ? plan_.atoms / 16 + 2 : 0;
+    const Index spares = searching() ? plan_.atoms / 8 + 2 : 0;
     state_.working = Matrix<T>::Zero(plan_.length, plan_.atoms + spares);
     state_.working.leftCols(plan_.atoms) = state_.dictionary;
     make_unit();
@@ -69,7 +77,7 @@ class Auto {
       if (searching()) replace_losers(job.part(1, 1));
       organise(job.part(1, 1));
     }
-    state_.converged = state_.settled > std::max(state_.steps / 2, kLeastRounds * kRoundSteps);
+    state_.converged = state_.settled > std::max(state_.steps / 2, kLeastSettlingSteps);
   }
 
   /// Finds the blocks. If they are given, the atoms move to the places that suit them.
@@ -123,7 +131,9 @@ class Auto {
     Sums<T> sums(plan_.length, state_.working.cols());
     const bool remembers = state_.gram.size() > 0;
     if (remembers) view(sums.gram) = static_cast<T>(1 - heat / 2) * state_.gram;
-    Pass<T>(state_.working, rule, state_.blocks, tally).add(batch, job, sums);
+    // The lens helps to find the right atoms, but the last word goes to the caller's own error.
+    const Lens<T> lens = heat > 0.25 ? lens_ : Lens<T>();
+    Pass<T>(state_.working, rule, state_.blocks, tally, lens).add(batch, job, sums);
     if (!remembers) view(sums.gram) *= 2;
     state_.gram = view(sums.gram);
 
@@ -138,15 +148,20 @@ class Auto {
 
   void replace_losers(const Job& job) {
     const Index spares = state_.working.cols() - plan_.atoms;
-    const Contest<T> contest =
-        hold_contest(state_.working, plan_.rule.atom_by_atom(), sample_, spares, job);
+    kernels::Padded<T> atoms;
+    kernels::Padded<T> signals;
+    const Contest contest =
+        hold_contest<T>(lens_.apply(Batch<T>::of(state_.working), atoms).matrix(),
+                        plan_.rule.atom_by_atom(), lens_.apply(sample_, signals), spares, job);
     Index winner = plan_.atoms;
     for (const int loser : contest.losers) {
       if (loser >= plan_.atoms) continue;
       while (std::ranges::count(contest.losers, winner) > 0) ++winner;
       state_.dictionary.col(loser) = state_.working.col(loser) = state_.working.col(winner++);
     }
-    state_.working.rightCols(spares) = contest.newcomers;
+    Matrix<T> newcomers;
+    sample_.gather(contest.worst_served, newcomers);
+    state_.working.rightCols(newcomers.cols()) = newcomers;
     state_.gram = {};
     make_unit();
     state_.costs.push_back(contest.cost);
@@ -172,6 +187,7 @@ class Auto {
   const Plan& plan_;
   State<T>& state_;
   Batch<T> sample_;
+  Lens<T> lens_;
   double count_;
   Random random_;
 };

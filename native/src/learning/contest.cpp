@@ -16,7 +16,7 @@ namespace {
 template <class T>
 class Jury {
  public:
-  Jury(const Matrix<T>& atoms, const Rule& rule, const Batch<T>& signals, const Job& job)
+  Jury(const MatrixRef<T>& atoms, const Rule& rule, const Batch<T>& signals, const Job& job)
       : rule_(rule),
         signals_(signals),
         coder_(atoms, rule),
@@ -62,16 +62,14 @@ class Jury {
 
   [[nodiscard]] double median_error() const { return median_error_; }
 
-  /// The signals of the highest cost, and zeros if there are too few.
-  Matrix<T> worst_served(Index count) {
+  /// The signals of the highest cost.
+  [[nodiscard]] std::vector<int> worst_served(Index count) const {
     std::vector<int> order(costs_.size());
     std::iota(order.begin(), order.end(), 0);
     const auto end = order.begin() + std::min(count, std::ssize(order));
     std::ranges::partial_sort(order, end, std::greater(),
                               [&](int n) { return std::pair(costs_[n], n); });
-    signals_.gather({order.begin(), end}, drawn_);
-    drawn_.conservativeResizeLike(Matrix<T>::Zero(signals_.length, count));
-    return drawn_;
+    return {order.begin(), end};
   }
 
  private:
@@ -109,8 +107,8 @@ class Jury {
 }  // namespace
 
 template <class T>
-Contest<T> hold_contest(const Matrix<T>& atoms, const Rule& rule, const Batch<T>& signals,
-                        Index count, const Job& job) {
+Contest hold_contest(const MatrixRef<T>& atoms, const Rule& rule, const Batch<T>& signals,
+                     Index count, const Job& job) {
   constexpr Index kGlance = 8;  // Users that give a first idea of an atom's worth.
   Jury<T> jury(atoms, rule, signals, job.part(0, 0.5));
   std::vector<double> worth(atoms.cols());
@@ -118,7 +116,7 @@ Contest<T> hold_contest(const Matrix<T>& atoms, const Rule& rule, const Batch<T>
       atoms.cols(), [&](Index atom, int) { worth[atom] = jury.worth(atom, kGlance); });
 
   // An atom loses only on a full hearing since the last one went, which may have raised its worth.
-  Contest<T> contest;
+  Contest contest;
   std::vector<Index> heard_after(atoms.cols(), -1);
   while (std::ssize(contest.losers) < count) {
     const auto atom = static_cast<int>(std::ranges::min_element(worth) - worth.begin());
@@ -133,13 +131,13 @@ Contest<T> hold_contest(const Matrix<T>& atoms, const Rule& rule, const Batch<T>
   }
   contest.cost = jury.mean_cost();
   contest.noise = jury.median_error() / static_cast<double>(signals.length);
-  contest.newcomers = jury.worst_served(count);
+  contest.worst_served = jury.worst_served(count);
   return contest;
 }
 
-template Contest<float> hold_contest(const Matrix<float>&, const Rule&, const Batch<float>&, Index,
-                                     const Job&);
-template Contest<double> hold_contest(const Matrix<double>&, const Rule&, const Batch<double>&,
-                                      Index, const Job&);
+template Contest hold_contest(const MatrixRef<float>&, const Rule&, const Batch<float>&, Index,
+                              const Job&);
+template Contest hold_contest(const MatrixRef<double>&, const Rule&, const Batch<double>&, Index,
+                              const Job&);
 
 }  // namespace atomsmith

@@ -9,8 +9,9 @@ namespace atomsmith {
 
 template <class T>
 Pass<T>::Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks,
-              Tally* tally)
-    : coder_(dictionary, rule, blocks),
+              Tally* tally, Lens<T> lens)
+    : lens_(std::move(lens)),
+      coder_(lens_.apply(Batch<T>::of(dictionary), seen_).matrix(), rule, blocks),
       dictionary_(kernels::pad(dictionary)),
       rule_(rule),
       tally_(tally) {}
@@ -36,7 +37,7 @@ void Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutp
     tally_->uses.resize(dictionary_.cols());
   }
   std::vector<T> errors;
-  coder_.stream(signals, job, [&](Index first, const Codes<T>& codes) {
+  coder_.stream(lens_.apply(signals, seen_), job, [&](Index first, const Codes<T>& codes) {
     const Batch<T> part = signals.slice(first, codes.count());
     errors.resize(part.count);
     outputs.errors = errors.data();

@@ -2,6 +2,7 @@
 
 #include "coding/batch_coder.h"
 #include "kernels/residuals.h"
+#include "learning/lens.h"
 #include "learning/training.h"
 
 namespace atomsmith {
@@ -20,8 +21,9 @@ struct Sums {
 template <class T>
 class Pass {
  public:
-  /// Counts into `tally` unless that is null.
-  Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks, Tally* tally);
+  /// Counts into `tally` unless that is null. Only the coder looks through the lens.
+  Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks, Tally* tally,
+       Lens<T> lens = {});
 
   void add(const Batch<T>& signals, const Job& job, Sums<T>& sums);
 
@@ -32,6 +34,8 @@ class Pass {
   void run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
            Codes<T>* all);
 
+  Lens<T> lens_;
+  kernels::Padded<T> seen_;
   BatchCoder<T> coder_;
   kernels::Padded<T> dictionary_;
   const Rule& rule_;
