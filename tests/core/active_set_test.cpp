@@ -58,6 +58,20 @@ TYPED_TEST(ActiveSet, LassoAndElasticNetAreOptimal) {
   }
 }
 
+// From scikit-learn 1.9's ElasticNet(alpha=(l1 + l2) / 4, l1_ratio=l1 / (l1 + l2)), no intercept.
+TEST(Lasso, EqualsScikitLearn) {
+  const Dense dictionary{
+      {3, -1, 0, 2, 1, -2}, {1, 2, -3, 0, 2, 1}, {0, 1, 2, -2, 3, 1}, {-2, 0, 1, 1, 1, 3}};
+  const auto code = [&](double l2) -> Dense {
+    return dense(encode(Dense{{2}, {-1}, {3}, {1}}, dictionary, {.l1 = 0.5, .l2 = l2})).transpose();
+  };
+  EXPECT_LT(distance(code(0), Dense{{0.296484593, 0, 0.775931552, 0.143902288, 0.551088102, 0}}),
+            1e-8);
+  EXPECT_LT(distance(code(2),
+                     Dense{{0.234248366, -0.077843137, 0.626797386, 0.062679739, 0.519150327, 0}}),
+            1e-8);
+}
+
 TYPED_TEST(ActiveSet, LassoEndsOnItsPathAtTheOtherStopRules) {
   const Case problem(20, 50);
   for (const double l2 : {0.0, 0.3}) {

@@ -1,17 +1,34 @@
 #include "learning/contest.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "base/median.h"
+#include "coding/batch_coder.h"
 #include "coding/codes.h"
 #include "kernels/eigen.h"
-#include "learning/pass.h"
+#include "kernels/residuals.h"
 
 namespace atomsmith {
 
 namespace {
+
+/// What the stop rule would pay in squared error to be rid of code n.
+template <class T>
+double price(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
+  const auto& limits = rule.limits;
+  // Under a residual bound, an atom is worth about what it would take from noise at the bound.
+  const double each = limits.penalty + 8 * limits.residual * limits.residual / length;
+  double total = each * (codes.indptr[n + 1] - codes.indptr[n]);
+  if (rule.coder == Coder::kLasso) {
+    for_each_entry(codes, n, [&](Index, double weight) {
+      total += 2 * limits.l1 * std::abs(weight) + limits.l2 * weight * weight;
+    });
+  }
+  return total;
+}
 
 template <class T>
 class Jury {

@@ -1,8 +1,7 @@
 #include "learning/pass.h"
 
-#include <cmath>
+#include <numeric>
 
-#include "coding/codes.h"
 #include "kernels/eigen.h"
 
 namespace atomsmith {
@@ -13,7 +12,6 @@ Pass<T>::Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const 
     : lens_(std::move(lens)),
       coder_(lens_.apply(Batch<T>::of(dictionary), seen_).matrix(), rule, blocks),
       dictionary_(kernels::pad(dictionary)),
-      rule_(rule),
       tally_(tally) {}
 
 template <class T>
@@ -43,7 +41,7 @@ void Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutp
     outputs.errors = errors.data();
     kernels::sum_residuals(dictionary_, part, codes, outputs);
     if (outputs.residuals != nullptr) outputs.residuals += part.count * dictionary_.stride();
-    if (tally_ != nullptr) count_into(*tally_, rule_, part, codes, errors.data());
+    if (tally_ != nullptr) count_into(*tally_, part, codes, errors.data());
     if (all != nullptr) append(*all, codes);
   });
 }
@@ -59,33 +57,11 @@ Sums<T> sum_over(const Training<T>& training, Chunks<T>& signals, Index count, c
 }
 
 template <class T>
-double price(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
-  const auto& limits = rule.limits;
-  // Under a residual bound, an atom is worth about what it would take from noise at the bound.
-  const double each = limits.penalty + 8 * limits.residual * limits.residual / length;
-  double total = each * (codes.indptr[n + 1] - codes.indptr[n]);
-  if (rule.coder == Coder::kLasso) {
-    for_each_entry(codes, n, [&](Index, double weight) {
-      total += 2 * limits.l1 * std::abs(weight) + limits.l2 * weight * weight;
-    });
-  }
-  return total;
-}
-
-template <class T>
-void count_into(Tally& tally, const Rule& rule, const Batch<T>& signals, const Codes<T>& codes,
-                const T* errors) {
+void count_into(Tally& tally, const Batch<T>& signals, const Codes<T>& codes, const T* errors) {
   tally.signals += static_cast<double>(signals.count);
   tally.values += static_cast<double>(signals.count) * signals.length;
   if (signals.masked) tally.values -= signals.matrix().array().isNaN().count();
-  double error = tally.squared_error;
-  double cost = tally.cost;
-  for (Index n = 0; n < signals.count; ++n) {
-    error += errors[n];
-    cost += errors[n] + price(rule, signals.length, codes, n);
-  }
-  tally.squared_error = error;
-  tally.cost = cost;
+  tally.squared_error = std::accumulate(errors, errors + signals.count, tally.squared_error);
   for (const int atom : codes.indices) ++tally.uses[atom];
 }
 
@@ -93,11 +69,7 @@ template class Pass<float>;
 template class Pass<double>;
 template Sums<float> sum_over(const Training<float>&, Chunks<float>&, Index, const Job&, Tally*);
 template Sums<double> sum_over(const Training<double>&, Chunks<double>&, Index, const Job&, Tally*);
-template double price(const Rule&, Index, const Codes<float>&, Index);
-template double price(const Rule&, Index, const Codes<double>&, Index);
-template void count_into(Tally&, const Rule&, const Batch<float>&, const Codes<float>&,
-                         const float*);
-template void count_into(Tally&, const Rule&, const Batch<double>&, const Codes<double>&,
-                         const double*);
+template void count_into(Tally&, const Batch<float>&, const Codes<float>&, const float*);
+template void count_into(Tally&, const Batch<double>&, const Codes<double>&, const double*);
 
 }  // namespace atomsmith

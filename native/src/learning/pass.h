@@ -38,7 +38,7 @@ class Pass {
   kernels::Padded<T> seen_;
   BatchCoder<T> coder_;
   kernels::Padded<T> dictionary_;
-  const Rule& rule_;
+
   Tally* tally_;
 };
 
@@ -47,13 +47,8 @@ template <class T>
 Sums<T> sum_over(const Training<T>& training, Chunks<T>& signals, Index count, const Job& job,
                  Tally* tally);
 
-/// What the stop rule would pay in squared error to be rid of code n.
-template <class T>
-double price(const Rule& rule, Index length, const Codes<T>& codes, Index n);
-
 /// Counts signals with their codes and squared errors.
 template <class T>
-void count_into(Tally& tally, const Rule& rule, const Batch<T>& signals, const Codes<T>& codes,
-                const T* errors);
+void count_into(Tally& tally, const Batch<T>& signals, const Codes<T>& codes, const T* errors);
 
 }  // namespace atomsmith

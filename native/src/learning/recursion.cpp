@@ -95,7 +95,7 @@ void Recursion<T>::learn(const Batch<T>& signals, const Job& job) {
       residual[m] = std::isnan(signal.data[m]) ? 0 : left;
     }
     const T error = residual.squaredNorm();
-    count_into(state.tally, rule, signal, code, &error);
+    count_into(state.tally, signal, code, &error);
 
     kernels::rls_step<T>(
         {residual.data(), positions, code.values.data(), static_cast<T>(forgetting()), ceiling,

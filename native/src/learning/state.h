@@ -11,14 +11,13 @@ struct Tally {
   double signals = 0;
   double values = 0;
   double squared_error = 0;
-  double cost = 0;
+
   std::vector<double> uses;
 
   void describe(auto&& field) {
     field("signals", signals, "Signals coded.");
     field("values", values, "Their values that were not missing.");
     field("squaredError", squared_error, "The sum of squared residuals.");
-    field("cost", cost, "That, plus the stop rule's price of the coefficients.");
     field("uses", uses, "For each atom, the signals that used it.");
   }
 };
