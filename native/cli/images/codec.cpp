@@ -144,6 +144,7 @@ ImageSpec spec_for(const Picture& picture, std::string_view format) {
     spec.attribute("jpeg:subsampling", "4:4:4");
   } else if (format == "tiff") {
     spec.attribute("tiff:half", 1);
+    spec.attribute("compression", "lzw");  // Several times faster than the default, zip.
   } else if (format == "png") {
     // For photographs, Paeth's filter with run lengths is smaller than the default, and faster.
     constexpr int kPaethFilter = 0x80;
