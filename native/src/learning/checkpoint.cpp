@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <string_view>
+#include <utility>
 
 #include "base/archive.h"
 #include "base/check.h"
@@ -86,17 +87,28 @@ void check_state(const LearnOptions& options, const State<T>& state) {
 }  // namespace
 
 std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
-  static constexpr auto kTable = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
-      table[byte] = byte;
-      for (int bit = 0; bit < 8; ++bit)
-        table[byte] = (table[byte] >> 1) ^ (0xedb88320 * (table[byte] & 1));
+  // A JavaScript learner is saved and loaded in every call, so this takes 16 bytes a step. Table k
+  // has the effect of a byte that k more follow.
+  constexpr std::size_t kStep = 16;
+  static const auto kTables = [] {
+    std::array<std::array<std::uint32_t, 256>, kStep> tables{};
+    for (std::uint32_t byte = 0; byte < 256; ++byte) {
+      std::uint32_t crc = byte;
+      for (auto& table : tables) {
+        for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ (0xedb88320 * (crc & 1));
+        table[byte] = crc;
+      }
     }
-    return table;
+    return tables;
   }();
   std::uint32_t crc = ~0U;
-  for (const std::uint8_t byte : bytes) crc = (crc >> 8) ^ kTable[(crc ^ byte) & 0xff];
+  for (; bytes.size() >= kStep; bytes = bytes.subspan(kStep)) {
+    const std::uint32_t before = std::exchange(crc, 0);
+    for (std::size_t i = 0; i < kStep; ++i) {
+      crc ^= kTables[kStep - 1 - i][(bytes[i] ^ (i < 4 ? before >> (8 * i) : 0)) & 0xff];
+    }
+  }
+  for (const std::uint8_t byte : bytes) crc = (crc >> 8) ^ kTables[0][(crc ^ byte) & 0xff];
   return ~crc;
 }
 
