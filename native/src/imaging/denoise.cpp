@@ -92,8 +92,8 @@ Denoised<T> denoise(const ImageView<T>& image, const DenoiseOptions& options,
   const Job job(execution, "denoising");
   Denoised<T> result;
   const Picture picture(image, result.image, {}, job.part(0, 0));
-  const NoiseModel model =
-      options.sigma ? white_noise(picture, *options.sigma) : estimate_noise(picture);
+  const NoiseModel model = options.sigma ? white_noise(picture, *options.sigma)
+                                         : estimate_noise(picture, job.part(0, 0));
   result.sigma = model.sigma;
   result.dictionary = denoise_picture(picture, model, options, job);
   job.report(1);

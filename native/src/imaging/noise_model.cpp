@@ -76,15 +76,18 @@ std::vector<Levels> levels_of(const std::vector<Blocks>& channels, const Survey&
 
 class Estimator {
  public:
-  explicit Estimator(const Picture& picture)
+  Estimator(const Picture& picture, const Job& job)
       : picture_(picture),
+        job_(job),
         tones_(tones_of(picture)),
         sample_(sample_blocks(picture, tones_.units, tones_.limits)) {}
 
   NoiseModel estimate() {
     if (sample_.channels[0].means.size() < 4) return {};
+    job_.report(0.25);
     const std::vector<Blocks> restored = unclipped(sample_.channels);
     const Survey survey(restored);
+    job_.report(0.5);
     if (has_even_colour_noise(survey.planes, survey.variances) ||
         is_uniform(levels_of(restored, survey))) {
       NoiseSpectra noise = judge(survey, 1);
@@ -98,6 +101,7 @@ class Estimator {
  private:
   /// `scale` takes the survey's coefficients to the units of the tones.
   [[nodiscard]] NoiseSpectra judge(const Survey& survey, double scale) const {
+    job_.report(0.75);
     NoiseSpectra noise = judge_spectra(survey.planes, survey.variances);
     // Print and drawings can pass for strong, coloured noise, but noise leaves no block constant.
     const double contrast =
@@ -141,6 +145,7 @@ class Estimator {
   }
 
   const Picture& picture_;
+  Job job_;
   Tones tones_;
   BlockSample sample_;
 };
@@ -151,9 +156,9 @@ NoiseModel white_noise(const Picture& picture, double sigma) {
   return white_noise(picture, tones_of(picture), sigma);
 }
 
-NoiseModel estimate_noise(const Picture& picture) {
+NoiseModel estimate_noise(const Picture& picture, const Job& job) {
   if (picture.width() < 8 || picture.height() < 8) return {};
-  return Estimator(picture).estimate();
+  return Estimator(picture, job).estimate();
 }
 
 }  // namespace atomsmith

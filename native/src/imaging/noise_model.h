@@ -41,6 +41,6 @@ struct NoiseModel {
 NoiseModel white_noise(const Picture& picture, double sigma);
 
 /// Reads the noise from the flattest parts of the picture.
-NoiseModel estimate_noise(const Picture& picture);
+NoiseModel estimate_noise(const Picture& picture, const Job& job);
 
 }  // namespace atomsmith

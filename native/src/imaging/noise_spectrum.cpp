@@ -8,6 +8,8 @@ namespace atomsmith {
 namespace {
 
 constexpr float kTiny = 1e-20F;
+
+/// See Evidence::unevenness.
 constexpr float kMostUneven = 2.5F;
 
 float mean_over(const Spectrum& values, const Spectrum& mask) {
@@ -54,8 +56,9 @@ Spectrum without_picture(Spectrum variances) {
 /// How far each block stands out from noise with these variances.
 Eigen::ArrayXf activities(const Coefficients& planes, const std::vector<Spectrum>& variances) {
   Eigen::ArrayXf sums = Eigen::ArrayXf::Zero(planes[0].cols());
-  for (std::size_t c = 0; c < planes.size(); ++c)
+  for (std::size_t c = 0; c < planes.size(); ++c) {
     sums += weighted_energies(planes[c], variances[c].inverse());
+  }
   return sums;
 }
 
@@ -132,13 +135,15 @@ std::optional<float> common_white(const std::vector<Evidence>& planes) {
   const auto is_white = [&](const Evidence& plane) {
     return plane.unevenness < kMostUneven && plane.slant < std::min(plane.unevenness - 0.1F, 1.6F);
   };
-  if (planes.size() == 1)
+  if (planes.size() == 1) {
     return is_white(planes[0]) ? std::optional(planes[0].white) : std::nullopt;
+  }
   // The colour differences hold little of the picture, so they are the better witnesses.
   const float white = (planes[1].white + planes[2].white) / 2;
   const float brightness = planes[0].white / white;
+  const float texture = std::max(planes[0].unevenness - 0.1F, planes[0].slant * planes[0].slant);
   const bool alike = std::abs(planes[1].white / white - 1) < 0.1F && brightness > 0.8F &&
-                     brightness < std::min(planes[0].unevenness - 0.1F, 2.5F);
+                     brightness < std::min(texture, 4.0F);
   return alike && is_white(planes[1]) && is_white(planes[2]) ? std::optional(white) : std::nullopt;
 }
 
@@ -170,8 +175,9 @@ bool has_even_colour_noise(const Coefficients& planes, const std::vector<Spectru
 
 NoiseSpectra judge_spectra(const Coefficients& planes, std::vector<Spectrum> variances) {
   std::vector<Evidence> evidence;
-  for (std::size_t c = 0; c < planes.size(); ++c)
+  for (std::size_t c = 0; c < planes.size(); ++c) {
     evidence.push_back(evidence_of(planes[c], variances[c]));
+  }
   if (const auto white = common_white(evidence)) return {{}, std::sqrt(*white)};
 
   // Texture lifts the low frequencies of all but the flattest blocks, while JPEG coding leaves
@@ -184,11 +190,13 @@ NoiseSpectra judge_spectra(const Coefficients& planes, std::vector<Spectrum> var
     variances[c] = with_higher_peaks(variances[c]) * std::max(belief, 1e-4F);
   }
   // Where texture hides the noise in brightness, there is still about as much as in the colours.
-  if (planes.size() == 3)
+  if (planes.size() == 3) {
     variances[0] = variances[0].max(brightness.min((variances[1] + variances[2]) * 0.65F));
+  }
   float variance = 0;
-  for (const Spectrum& plane : variances)
+  for (const Spectrum& plane : variances) {
     variance += plane.mean() / static_cast<float>(planes.size());
+  }
   for (std::size_t c = 0; c < planes.size(); ++c) {
     // Blotches of colour are uglier than a loss of fine colour detail, so they get a margin.
     Spectrum& plane = variances[c];

@@ -14,7 +14,7 @@ namespace atomsmith {
 namespace {
 
 // A large picture goes through the whole pipeline in sections, which bounds the memory. Each is
-// read with an overlap wider than a search reaches, so that its edges come out like its middle.
+// read with an overlap about as wide as a search reaches, so its edges come out like its middle.
 constexpr int kSectionSide = 1280;
 constexpr int kOverlap = 28;
 
@@ -72,7 +72,7 @@ class Pipeline {
   [[nodiscard]] Planes mosaic(const Job& job) const {
     constexpr int kSide = 96;
     constexpr int kAcross = 6;
-    Planes mosaic(picture_.planes(), Plane(kSide, kAcross * kAcross * kSide));
+    Planes mosaic(picture_.planes(), Plane::Zero(kSide, kAcross * kAcross * kSide));
     Index left = 0;
     for (const Rect cell : split(picture_.whole(), kAcross, kAcross)) {
       const Planes square = read(

@@ -1,5 +1,7 @@
 #include "kernels/matching.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/matching.cpp"
 #include <hwy/foreach_target.h>
@@ -72,29 +74,32 @@ HWY_INLINE int keep_up_to(std::int32_t* keys, int size, std::int32_t bound) {
   return kept;
 }
 
-/// Bisects for the bound that exactly `count` keys meet, dropping the others as it narrows.
+/// Bisects for the bound that exactly `count` keys meet, and moves those to the front.
 HWY_INLINE void keep_smallest(std::int32_t* keys, int size, int count, int reference) {
+  // The reference's key is far below the others, and would only widen the range to bisect.
   const std::int32_t place = keys[reference] & kPlaceBits;
   keys[reference] = keys[reference ^ 1];
-  auto least = hn::LoadU(kKeys, keys);
-  auto most = least;
-  for (int i = kLanes; i < size; i += kLanes) {
-    least = hn::Min(least, hn::LoadU(kKeys, keys + i));
-    most = hn::Max(most, hn::LoadU(kKeys, keys + i));
+  // Deal the keys into at least `count` piles: the largest of the piles' minima is a first bound.
+  // The extra piles keep a column of the window, whose patches are alike, out of one pile.
+  const int piles = std::min(count + kSearchBlockCols, size);
+  auto lowest = hn::LoadU(kKeys, keys);
+  auto highest = hn::Zero(kKeys);
+  for (int pile = 0; pile < piles; pile += kLanes) {
+    auto least = hn::LoadU(kKeys, keys + pile);
+    for (int i = pile + piles; i < size; i += piles)
+      least = hn::Min(least, hn::LoadU(kKeys, keys + i));
+    lowest = hn::Min(lowest, least);
+    highest = hn::Max(highest, least);
   }
   keys[reference] = place;
-  std::int32_t low = hn::ReduceMin(kKeys, least) - 1;
-  std::int32_t high = hn::ReduceMax(kKeys, most);
+  std::int32_t low = hn::ReduceMin(kKeys, lowest) - 1;
+  std::int32_t high = hn::ReduceMax(kKeys, highest);
+  size = keep_up_to(keys, size, high);
   for (int within = size; within != count;) {
     const std::int32_t middle = low + (high - low) / 2;
-    const int found = count_up_to(keys, size, middle);
-    if (found < count) {
-      low = middle;
-      continue;
-    }
-    high = middle;
-    within = found;
-    if (4 * within < size) size = keep_up_to(keys, size, high);
+    within = count_up_to(keys, size, middle);
+    low = within < count ? middle : low;
+    high = within < count ? high : middle;
   }
   keep_up_to(keys, size, high);
 }
