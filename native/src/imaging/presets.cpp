@@ -85,7 +85,11 @@ Recipe recipe_of(Preset preset, int planes) {
   using Passes = std::span<const Pass>;
   const bool grey = planes == 1;
   if (preset == Preset::kFast) {
-    return {{.atoms = 64, .training_patches = 2000, .epochs = 1, .step = 4, .bound = 1.12},
+    return {{.atoms = 64,
+             .training_patches = 2000,
+             .epochs = 1,
+             .step = 4,
+             .bound = grey ? 1.12 : 1.05},
             grey ? Passes(kFastGrey) : Passes(kFastColour)};
   }
   if (preset == Preset::kBalanced) {
