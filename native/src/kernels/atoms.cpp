@@ -14,10 +14,24 @@ namespace atomsmith::kernels::HWY_NAMESPACE {
 template <class T>
 void fill_gram_columns(Atoms<T>& atoms, Index first, Index count) {
   const T* scale = atoms.metric.scale.data();
-  kernels::multiply(atoms.transposed, atoms.transposed.strided().transposed().from(0, first), count,
-                    atoms.gram.col(first));
+  const Padded<T>& transposed = atoms.transposed;
+  Padded<T>& gram = atoms.gram;
+  // For long atoms, copying an entry across the diagonal is cheaper than computing it again.
+  const bool mirrors = atoms.length() >= 128;
+  const Index top = mirrors ? first : 0;
+  multiply<T>({.a = transposed.col(0) + top,
+               .a_stride = transposed.stride(),
+               .b = transposed.strided().transposed().from(0, first),
+               .out = gram.col(first) + top,
+               .out_stride = gram.stride(),
+               .rows = atoms.count() - top,
+               .depth = atoms.length(),
+               .count = count});
   for (Index j = first; j < first + count; ++j) {
-    scale_column(atoms.gram.col(j), scale, scale[j], atoms.count());
+    scale_column(gram.col(j) + top, scale + top, scale[j], atoms.count() - top);
+  }
+  for (Index i = first + count; mirrors && i < atoms.count(); ++i) {
+    for (Index j = first; j < first + count; ++j) gram(j, i) = gram(i, j);
   }
 }
 

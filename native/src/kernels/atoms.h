@@ -52,7 +52,8 @@ struct Atoms {
 template <class T>
 void measure(Atoms<T>& atoms);
 
-/// Fills `count` columns of the Gram matrix, which must have its shape.
+/// The share of the Gram matrix that goes with `count` atoms, from a whole cache line of them on.
+/// Calls for different atoms may run at once. The matrix must have its shape.
 template <class T>
 void fill_gram(Atoms<T>& atoms, Index first, Index count);
 

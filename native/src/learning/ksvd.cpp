@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/threads.h"
 #include "coding/codes.h"
 #include "kernels/eigen.h"
 #include "kernels/product.h"
@@ -53,15 +54,41 @@ Padded<T> scatter_of(const Padded<T>& residuals, const std::vector<int>& users) 
   return scatter;
 }
 
+/// Runs `use(explanation, first user, sums)` on parts of the users, over threads, and makes `total`
+/// the sum of their sums.
+template <class T, class Use>
+void in_parts(const kernels::Explanation<T>& whole, int threads, Padded<T>& total, const Use& use) {
+  const Index count = std::ssize(whole.users);
+  const Index parts = std::clamp<Index>(count / (1 + 16384 / total.rows()), 1, 32);
+  view(total).setZero();
+  if (parts == 1) {
+    use(whole, 0, total);
+    return;
+  }
+  std::vector<Padded<T>> sums(parts + parts % 2, total);
+  const Index size = count / std::ssize(sums) + 1;
+  parallel_for(std::ssize(sums), threads, [&](Index part, int) {
+    const Index first = std::min(part * size, count);
+    use({whole.residuals, whole.users.subspan(first, std::min(size, count - first)), whole.atoms},
+        first, sums[part]);
+  });
+  for (const Padded<T>& sum : sums) view(total) += view(sum);
+}
+
 /// Subspace iteration from the block's present weights, which are close to the answer already.
 template <class T>
 void refit_block(const Training<T>& training, const Users<T>& users, int most_steps,
                  Padded<T>& atoms, Padded<T>& residuals) {
+  using Part = kernels::Explanation<T>;
   const T floor = training.plan.rule.limits.nonnegative ? 0 : std::numeric_limits<T>::lowest();
-  const kernels::Explanation<T> explanation{residuals, users.signals, atoms};
   Padded<T> next(atoms.rows(), atoms.cols());
+  const auto over_users = [&](const auto& use) {
+    in_parts<T>({residuals, users.signals, atoms}, training.job.threads(), next, use);
+  };
   Padded<T> scatter;
-  take_back(explanation, users.weights.data(), next);
+  over_users([&](const Part& part, Index first, Padded<T>& sums) {
+    take_back(part, users.weights.data() + first * atoms.cols(), sums);
+  });
   for (int step = 1;; ++step) {
     if (training.options.nonnegative_atoms) view(next) = view(next).cwiseMax(0);
     orthonormalise<T>(view(next), view(atoms));
@@ -77,11 +104,10 @@ void refit_block(const Training<T>& training, const Users<T>& users, int most_st
     if (scatter.cols() > 0) {
       multiply(scatter, atoms.strided(), atoms.cols(), next.col(0));
     } else {
-      view(next).setZero();
-      power_step(explanation, floor, next);
+      over_users([&](const Part& part, Index, Padded<T>& sums) { power_step(part, floor, sums); });
     }
   }
-  take_out(explanation, floor);
+  over_users([&](const Part& part, Index, Padded<T>&) { take_out(part, floor); });
 }
 
 /// It needs every residual at once, so signals that are read on demand get a sweep for each chunk.
