@@ -52,7 +52,7 @@ BatchCoder<T>::BatchCoder(const MatrixRef<T>& dictionary, const Rule& rule,
 template <class T>
 void BatchCoder<T>::expect(Index signals, const Job& job) {
   const Index count = atoms_.count();
-  // A column costs about three times as much alone as in the whole product.
+  // A column costs up to three times as much on demand as in the whole product.
   const auto columns_read =
       static_cast<double>(signals) * std::min<Index>(rule_.limits.atoms - 1, 8);
   const bool pays = 3 * columns_read >= static_cast<double>(count);

@@ -46,6 +46,7 @@ class ActiveSet : public TiledPursuit<T> {
     if (place == std::ssize(atom_)) grow();
     eligible_[atom] = 0;
     column_[place] = this->gram_column(signal, scale_, atom, spare_[place]);
+    this->compute_columns();
     const T* column = this->gram().col(column_[place]);
     for (Index t = 0; t < place; ++t) products_[t] = column[atom_[t]];
     if (!inverse_.add(products_.data(), column[atom] + this->limits().l2)) {

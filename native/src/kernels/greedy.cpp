@@ -69,9 +69,10 @@ class Greedy final : public TiledPursuit<T> {
   }
 
   HWY_NOINLINE HWY_FLATTEN void start() {
-    slots_ = 0;
+    slots_ = spares_used_ = 0;
     active_ = (Lanes{1} << group_.size()) - 1;
     for_each_active([&](int lane) HWY_ATTR {
+      this->fetch_ahead();
       const Pending<T>& signal = group_[lane];
       metric_[lane] = &this->metric_for(signal, own_metric_[lane]);
       const double bound = limits().residual * signal.gain;
@@ -94,7 +95,7 @@ class Greedy final : public TiledPursuit<T> {
     auto drop = splat<T>(0);  // In the squared error.
     auto evidence = splat<T>(0);
     for (Index layer = 0; layer < layers_; ++layer, ++slots_) {
-      if (layer > 0) for_each_active([&](int lane) HWY_ATTR { fetch_column(lane); });
+      if (layer > 0) fetch_columns();
       gather(layer);
       cholesky_.append(slots_, products_.data(), hn::Gt(load(present_.data()), splat<T>(0)));
 
@@ -152,17 +153,20 @@ class Greedy final : public TiledPursuit<T> {
     });
   }
 
-  HWY_INLINE void fetch_column(int lane) {
-    const Index at = (slots_ - 1) * kL + lane;
-    column_[at] = this->gram_column(group_[lane], scale(lane), atom_[at],
-                                    (slots_ - 1) * std::ssize(group_) + lane);
+  /// Finds the Gram columns of the atoms in the last slot.
+  HWY_INLINE void fetch_columns() {
+    for_each_active([&](int lane) HWY_ATTR {
+      const Index at = (slots_ - 1) * kL + lane;
+      column_[at] = this->gram_column(group_[lane], scale(lane), atom_[at], spares_used_++);
+    });
+    this->compute_columns();
   }
 
   HWY_NOINLINE HWY_FLATTEN void pick_next() {
     const auto combine = [&](const T* weights, int lane) {
       return Combination<T, kL>{&this->gram(), &column_[lane], weights + lane, slots_};
     };
-    for_each_active([&](int lane) HWY_ATTR { fetch_column(lane); });
+    fetch_columns();
     if (pick_ == Pick::kCorrelation) {
       back_and_forth([&](int lane) HWY_ATTR {
         knockout_.enter(
@@ -277,6 +281,7 @@ class Greedy final : public TiledPursuit<T> {
   std::span<const Pending<T>> group_;
   Lanes active_ = 0;
   Index slots_ = 0;
+  Index spares_used_ = 0;
   Knockout<T> knockout_;
 
   // One entry for each lane.

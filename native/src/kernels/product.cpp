@@ -74,7 +74,9 @@ template <class T>
 void multiply_all(const Product<T>& product) {
   const Index tiled = product.count - product.count % kTileCols;
   if (tiled > 0) multiply_strips<kTileVectors, kTileCols>(product, 0, 0, tiled);
-  if (tiled < product.count) multiply_strips<8, 1>(product, 0, tiled, product.count);
+  const Index paired = product.count - product.count % 2;
+  if (tiled < paired) multiply_strips<4, 2>(product, 0, tiled, paired);
+  if (paired < product.count) multiply_strips<8, 1>(product, 0, paired, product.count);
 }
 
 }  // namespace atomsmith::kernels::HWY_NAMESPACE

@@ -6,6 +6,8 @@
 #define ATOMSMITH_TILED_PURSUIT_INL_H
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -45,6 +47,7 @@ class TiledPursuit : public Pursuit<T> {
       const Batch<T> tile = signals.slice(first, kTile);
       if (!collect(tile, first_number + first)) return false;
       correlate(tile);
+      upcoming_ = signals.slice(first + tile.count, kTile);
       code_pending(pending_, codes);
     }
     skip_to(first_number + signals.count, codes);
@@ -56,6 +59,13 @@ class TiledPursuit : public Pursuit<T> {
 
   [[nodiscard]] const Atoms<T>& atoms() const { return atoms_; }
   [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  /// Starts to bring in a signal of the next tile, while there is other work to do.
+  HWY_INLINE void fetch_ahead() {
+    if (upcoming_.count == 0) return;
+    for (Index m = 0; m < upcoming_.length; m += padded<T>(1)) hwy::Prefetch(upcoming_.data + m);
+    upcoming_ = upcoming_.slice(1, upcoming_.count);
+  }
 
   /// Gives empty codes to the signals before `number`.
   static void skip_to(Index number, Codes<T>& codes) {
@@ -73,27 +83,42 @@ class TiledPursuit : public Pursuit<T> {
   [[nodiscard]] bool has_gram() const { return !masked_ && atoms_.gram.cols() > 0; }
   [[nodiscard]] const Padded<T>& gram() const { return has_gram() ? atoms_.gram : columns_; }
 
-  /// The column of `gram()` for an atom. If it has to be computed, it becomes column `spare`.
+  /// The column of `gram()` for an atom. If that has to be computed it will be column `spare`, once
+  /// `compute_columns` is called. The spares that wait together must follow one another.
   HWY_INLINE int gram_column(const Pending<T>& signal, const T* scale, int atom, Index spare) {
     if (has_gram()) return atom;
-    compute_column(signal, scale, atom, spare);
+    wanted_.push_back({&signal, scale, atom, spare});
     return static_cast<int>(spare);
   }
 
- private:
-  HWY_NOINLINE void compute_column(const Pending<T>& signal, const T* scale, int atom,
-                                   Index spare) {
-    if (spare >= columns_.cols()) columns_.resize_cols(spare + 1);
-    Strided<T> values = atoms_.transposed.strided().transposed().from(0, atom);
-    if (masked_) {
-      for (Index m = 0; m < atoms_.length(); ++m) copies_[m] = values(m, 0);
-      transform_seen(signal, copies_.data(),
-                     [](Vec<T> /*signal*/, Vec<T> entry) HWY_ATTR { return entry; });
-      values = {copies_.data(), 1, 0};
+  /// One product for all the columns that wait, since each reads the whole dictionary.
+  HWY_NOINLINE void compute_columns() {
+    if (wanted_.empty()) return;
+    const Index stride = padded<T>(atoms_.length());
+    T* copy = copies_.data();
+    for (const Wanted& column : wanted_) {
+      for (Index m = 0; m < atoms_.length(); ++m) copy[m] = atoms_.transposed(column.atom, m);
+      if (masked_)
+        transform_seen(*column.signal, copy, [](Vec<T>, Vec<T> entry) HWY_ATTR { return entry; });
+      copy += stride;
     }
-    kernels::multiply(atoms_.transposed, values, 1, columns_.col(spare));
-    scale_column(columns_.col(spare), scale, scale[atom], atoms_.count());
+    if (wanted_.back().spare >= columns_.cols()) columns_.resize_cols(wanted_.back().spare + 1);
+    kernels::multiply(atoms_.transposed, {copies_.data(), 1, stride}, std::ssize(wanted_),
+                      columns_.col(wanted_.front().spare));
+    for (const Wanted& column : wanted_) {
+      scale_column(columns_.col(column.spare), column.scale, column.scale[column.atom],
+                   atoms_.count());
+    }
+    wanted_.clear();
   }
+
+ private:
+  struct Wanted {
+    const Pending<T>* signal;
+    const T* scale;
+    int atom;
+    Index spare;
+  };
 
   /// Lists the signals that do not already meet the residual bound.
   bool collect(const Batch<T>& tile, Index first_number) {
@@ -165,9 +190,11 @@ class TiledPursuit : public Pursuit<T> {
 
   const Atoms<T>& atoms_;
   Limits limits_;
+  Batch<T> upcoming_;
   bool masked_ = false;
   bool as_given_ = true;
   std::vector<Pending<T>> pending_;
+  std::vector<Wanted> wanted_;
   Buffer<T> copies_;
   Padded<T> correlations_;
   Padded<T> columns_;
