@@ -186,8 +186,8 @@ class LanczosFilter final : public GroupFilter {
       const float* atom = atoms_.data() + row;
       const float* code = codes_.data() + j;
       Floats patches[kPatches][kVectors];
-      for (int p = 0; p < kPatches; ++p) {
-        for (int v = 0; v < kVectors; ++v) patches[p][v] = load(atom + v * kStep);
+      for (auto& patch : patches) {
+        for (int v = 0; v < kVectors; ++v) patch[v] = load(atom + v * kStep);
       }
       for (Index k = 0; k < rank; ++k, code += count) {
         atom += length;
