@@ -16,8 +16,9 @@ export const story: Story = {
         The picture is cut into small overlapping patches. Each patch is rebuilt from as few{' '}
         <dfn>atoms</dfn>, or basic patterns, as will bring it within the noise of what was seen.
         Edges and textures fit a few atoms well. Noise fits none, so it is dropped. The rebuilt
-        patches are then averaged back into a picture. The slower presets go on to gather patches
-        that look alike, and give each group atoms of its own. Nothing was trained on other photos.
+        patches are then averaged back into a picture. All presets but Paper go on to gather patches
+        that look alike, and learn atoms for each such group: once for Fast, and several times over
+        for Balanced and Best.
       </p>
       <p>
         <dfn>PSNR</dfn> scores a picture against the clean one, in decibels: 3 dB more means half
