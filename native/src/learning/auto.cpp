@@ -8,7 +8,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/median.h"
 #include "kernels/eigen.h"
 #include "learning/algorithms.h"
 #include "learning/contest.h"
@@ -133,15 +132,15 @@ class Auto {
     if (remembers) view(sums.gram) = static_cast<T>(1 - heat / 2) * state_.gram;
     // The lens helps to find the right atoms, but the last word goes to the caller's own error.
     const Lens<T> lens = heat > 0.25 ? lens_ : Lens<T>();
-    Pass<T>(state_.working, rule, state_.blocks, tally, lens).add(batch, job, sums);
+    const double error =
+        Pass<T>(state_.working, rule, state_.blocks, tally, lens).add(batch, job, sums);
     if (!remembers) view(sums.gram) *= 2;
     state_.gram = view(sums.gram);
 
     // At full heat WWᵀ holds two batches, so twice the step is all of MOD's. The damping keeps a
-    // few signals from throwing about an atom that they barely use.
+    // signal that barely uses an atom from throwing its whole residual at it.
     view(sums.pull) *= 2;
-    auto energies = view(sums.gram).diagonal();
-    energies.array() += median(std::vector<T>(energies.begin(), energies.end())) / 5;
+    view(sums.gram).diagonal().array() += static_cast<T>(8 * error / batch.count);
     refit(training_, std::move(sums), state_.working, job);
     make_unit();
   }

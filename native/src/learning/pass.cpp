@@ -15,8 +15,8 @@ Pass<T>::Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const 
       tally_(tally) {}
 
 template <class T>
-void Pass<T>::add(const Batch<T>& signals, const Job& job, Sums<T>& sums) {
-  run(signals, job, {.pull = &sums.pull, .gram = &sums.gram}, nullptr);
+double Pass<T>::add(const Batch<T>& signals, const Job& job, Sums<T>& sums) {
+  return run(signals, job, {.pull = &sums.pull, .gram = &sums.gram}, nullptr);
 }
 
 template <class T>
@@ -28,13 +28,14 @@ Codes<T> Pass<T>::code(const Batch<T>& signals, const Job& job, kernels::Padded<
 }
 
 template <class T>
-void Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
-                  Codes<T>* all) {
+double Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
+                    Codes<T>* all) {
   if (!signals.masked) coder_.expect(signals.count, job);
   if (tally_ != nullptr && std::ssize(tally_->uses) < dictionary_.cols()) {
     tally_->uses.resize(dictionary_.cols());
   }
   std::vector<T> errors;
+  double error = 0;
   coder_.stream(lens_.apply(signals, seen_), job, [&](Index first, const Codes<T>& codes) {
     const Batch<T> part = signals.slice(first, codes.count());
     errors.resize(part.count);
@@ -43,7 +44,9 @@ void Pass<T>::run(const Batch<T>& signals, const Job& job, kernels::ResidualOutp
     if (outputs.residuals != nullptr) outputs.residuals += part.count * dictionary_.stride();
     if (tally_ != nullptr) count_into(*tally_, part, codes, errors.data());
     if (all != nullptr) append(*all, codes);
+    error = std::accumulate(errors.begin(), errors.end(), error);
   });
+  return error;
 }
 
 template <class T>

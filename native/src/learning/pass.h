@@ -25,14 +25,15 @@ class Pass {
   Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const int> blocks, Tally* tally,
        Lens<T> lens = {});
 
-  void add(const Batch<T>& signals, const Job& job, Sums<T>& sums);
+  /// Returns the squared error.
+  double add(const Batch<T>& signals, const Job& job, Sums<T>& sums);
 
   /// Returns the codes, and makes `residuals` R.
   Codes<T> code(const Batch<T>& signals, const Job& job, kernels::Padded<T>& residuals);
 
  private:
-  void run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
-           Codes<T>* all);
+  double run(const Batch<T>& signals, const Job& job, kernels::ResidualOutputs<T> outputs,
+             Codes<T>* all);
 
   Lens<T> lens_;
   kernels::Padded<T> seen_;
