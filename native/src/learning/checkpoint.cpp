@@ -91,7 +91,8 @@ std::uint32_t checksum(std::span<const std::uint8_t> bytes) {
   // has the effect of a byte that k more follow.
   constexpr std::size_t kStep = 16;
   static const auto kTables = [] {
-    std::array<std::array<std::uint32_t, 256>, kStep> tables{};
+    // On the heap, as constants would add 16 kB to the WebAssembly.
+    std::vector<std::array<std::uint32_t, 256>> tables(kStep);
     for (std::uint32_t byte = 0; byte < 256; ++byte) {
       std::uint32_t crc = byte;
       for (auto& table : tables) {
