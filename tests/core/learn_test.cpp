@@ -161,6 +161,25 @@ TEST(Learn, RefusesBadInputByName) {
   EXPECT_THAT(why({}), HasSubstr("signal 7 has -infinity at position 2"));
 }
 
+TEST(Learn, OneWildSignalCostsOnlyAFewAtoms) {
+  Problem problem =
+      make_problem({.length = 12, .atoms = 16, .sparsity = 2, .signals = 1500}, 30, 1);
+  problem.signals.col(700) *= 1e6;
+  const auto learned = learn(problem.signals, {.atoms = 16, .coding = {.sparsity = 2}});
+  EXPECT_GE(score_recovery(problem.dictionary, learned.dictionary).percent, 75);
+}
+
+TEST(Learn, CodesMaskedSignalsAsEncodeDoes) {
+  Random random(5);
+  const Dense values = gaussian(12, 200, random);
+  const Signals<double> signals(values, gaussian(12, 200, random).array() > 0);
+  const Dense start = gaussian(12, 16, random).colwise().normalized();
+  const auto learned =
+      learn(signals, {.coding = {.l1 = 0.3}, .algorithm = "mod", .epochs = 1, .init = start});
+  EXPECT_DOUBLE_EQ(learned.history[0].sparsity,
+                   encode(signals, start, {.l1 = 0.3}).values.size() / 200.0);
+}
+
 TEST(Learn, FindsAllAtomsOfSortedSignalsThatAreReadOnDemand) {
   // Long signals make the chunks short. Each atom is used by one stretch of the signals only.
   constexpr Index kLength = 2048;

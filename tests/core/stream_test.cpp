@@ -49,6 +49,50 @@ TEST_P(EveryStream, TakesItsScaleFromWhatFollowsAnOpeningSilence) {
   EXPECT_EQ(plain.dictionary(), scaled.dictionary());
 }
 
+TEST_P(EveryStream, GoesOnAfterRefusingASignalOutOfRange) {
+  Learner<float> plain(options);
+  Learner<float> tried(options);
+  EXPECT_THROW(tried.partial_fit(signals.col(0) * 1e-20F), InvalidArgument);
+  for (const Index first : {0, 300}) {
+    EXPECT_THROW(tried.partial_fit(signals.col(0) * 1e20F), InvalidArgument);
+    for (auto* learner : {&plain, &tried}) learner->partial_fit(signals.middleCols(first, 300));
+  }
+  EXPECT_EQ(tried.dictionary(), plain.dictionary());
+}
+
+TEST_P(EveryStream, IsNotMisledByItsFirstSignals) {
+  if (options.structure.block_size) GTEST_SKIP() << "The problem has no blocks.";
+  for (const auto& [count, factor] : {std::pair(1, 1e3F), {40, 1e-6F}}) {
+    Matrix<float> uneven = signals;
+    uneven.leftCols(count) *= factor;
+    Learner<float> learner(options);
+    learner.partial_fit(uneven);
+    EXPECT_GE(score_recovery(problem.dictionary, learner.dictionary().cast<double>()).percent, 80)
+        << factor;
+  }
+}
+
+TEST(Stream, AutoHasBlocksEarlyAndCanGoOnToEpochs) {
+  const Dense signals =
+      make_problem({.length = 12, .atoms = 16, .sparsity = 1, .signals = 20000, .block_size = 2},
+                   30, 1)
+          .signals;
+  Learner<double> learner({.atoms = 16, .structure = {.block_size = 2}});
+  learner.partial_fit(signals.leftCols(200));
+  EXPECT_LT(std::ranges::max(learner.result().blocks), 12);
+  learner.partial_fit(signals);
+  EXPECT_EQ(learner.result().stop_reason, StopReason::kRunning);
+  learner.fit(signals);
+  EXPECT_FALSE(learner.result().history.empty());
+}
+
+TEST(Stream, NeverKeepsAStateThatCannotBeLoaded) {
+  Learner<float> learner(
+      {.atoms = 4, .coding = {.sparsity = 1}, .algorithm = "rls", .literal = true});
+  EXPECT_THROW(learner.partial_fit(Matrix<float>::Ones(3, 20000)), Error);
+  EXPECT_FALSE(Learner<float>::load(learner.save()).started());
+}
+
 TEST(Stream, RefusesBatchLearnersAndAChangeOfLength) {
   const Dense signals = Dense::Ones(4, 3);
   EXPECT_THAT(refusal([&] { Learner<double>({.algorithm = "mod"}).partial_fit(signals); }),

@@ -128,6 +128,12 @@ describe('a learner', () => {
     expect(await second.fit(signals)).toEqual(await learn(signals, { ...options, epochs: 3 }));
   });
 
+  test('fits no epochs as learn does', async () => {
+    const options = { ...shape, epochs: 0 };
+    const learner = await createLearner(options);
+    expect(await learner.fit(signals)).toEqual(await learn(signals, options));
+  });
+
   test('refuses bad options when it is made', async () => {
     await expectRefusal(createLearner({ algorithm: 'kvsd' }), 'algorithm', 'ksvd');
   });

@@ -78,6 +78,16 @@ val feed_learner(Call& call) {
   return std::visit(feed, learner_for_signals(call));
 }
 
+/// For a learner that is done: one of no epochs still needs the signals to start from.
+val start_learner(Call& call) {
+  call.read_options();
+  const auto start = [&]<class T>(Learner<T>&& learner) {
+    learner.fit(*CallSignals<T>(call), call.execution());
+    return state_of(learner);
+  };
+  return std::visit(start, learner_for_signals(call));
+}
+
 val learner_result(Call& call) {
   return std::visit([](const auto& learner) { return to_js(learner.result()); },
                     load_learner(call));
@@ -90,6 +100,7 @@ EMSCRIPTEN_BINDINGS(learning) {
   expose<make_dct>("overcompleteDct");
   expose<create_learner>("createLearner");
   expose<restore_learner>("restoreLearner");
+  expose<start_learner>("startLearner");
   expose<step_learner>("stepLearner");
   expose<feed_learner>("feedLearner");
   expose<learner_result>("learnerResult");

@@ -76,6 +76,7 @@ function learnerFrom(state: LearnerState): Learner {
     step: (signals, options) => withData(signals, options, (advance) => advance('stepLearner')),
     fit: (signals, options) =>
       withData(signals, options, async (advance) => {
+        if (state.done) await advance('startLearner');
         while (!state.done) await advance('stepLearner');
         return result();
       }),

@@ -117,9 +117,10 @@ std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const J
   all.indptr.reserve(signals.count + 1);
   const auto& limits = rule_.limits;
   const bool sizes_known = limits.residual + limits.penalty + limits.l1 == 0;
-  if (sizes_known && signals.count < (1 << 28) / limits.atoms) {
-    all.indices.reserve(signals.count * limits.atoms);
-    all.values.reserve(signals.count * limits.atoms);
+  const Index size = std::min(limits.atoms, signals.length);
+  if (sizes_known && signals.count < (1 << 26) / size) {
+    all.indices.reserve(signals.count * size);
+    all.values.reserve(signals.count * size);
   }
   if (!stream(signals, job, [&](Index, const Codes<T>& codes) { append(all, codes); })) {
     return std::nullopt;

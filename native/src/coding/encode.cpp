@@ -14,15 +14,22 @@ BatchCoder<T> make_coder(const MatrixRef<T>& dictionary, const CodingOptions& op
           options.blocks};
 }
 
+/// Hands `sink` the codes of at most `most` signals at a time.
 template <class T, class Sink>
-void code_chunks(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job, const Sink& sink) {
+void code_chunks(const BatchCoder<T>& coder, Chunks<T>& chunks, Index most, const Job& job,
+                 const Sink& sink) {
+  const auto share = [&](Index done) { return static_cast<double>(done) / chunks.signal_count(); };
   for (Index i = 0; i < chunks.size(); ++i) {
-    const auto size = static_cast<double>(chunks.size());
-    auto codes = coder.try_code(chunks.read_unchecked(i), job.part(i / size, (i + 1) / size));
-    if (codes) {
-      sink(*codes);
-    } else {
-      chunks.read(i);  // Throws, with the position of the bad value.
+    const Batch<T> chunk = chunks.read_unchecked(i);
+    for (Index first = 0; first < chunk.count;) {
+      const Batch<T> batch = chunk.slice(first, most);
+      const Index done = chunks.first(i) + first;
+      if (auto codes = coder.try_code(batch, job.part(share(done), share(done + batch.count)))) {
+        sink(*codes);
+      } else {
+        chunks.read(i);  // Throws, with the position of the bad value.
+      }
+      first += batch.count;
     }
   }
 }
@@ -30,7 +37,7 @@ void code_chunks(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job, 
 template <class T>
 Codes<T> code_all(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job) {
   Codes<T> all{.atoms = coder.atoms().count()};
-  code_chunks(coder, chunks, job, [&](Codes<T>& codes) {
+  code_chunks(coder, chunks, chunks.signal_count(), job, [&](Codes<T>& codes) {
     if (all.count() == 0) {
       all = std::move(codes);
     } else {
@@ -89,7 +96,8 @@ void Encoder<T>::encode_chunks(const Signals<T>& signals,
                                const Execution& execution) const {
   const auto& atoms = prepared_->coder.atoms();
   Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count());
-  code_chunks(prepared_->coder, chunks, Job(execution, "coding"), sink);
+  code_chunks(prepared_->coder, chunks, kMaxChunkBytes / sizeof(T) / atoms.length(),
+              Job(execution, "coding"), sink);
 }
 
 template class Encoder<float>;

@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "imaging/inpaint_tile.h"
 #include "imaging/picture.h"
+#include "imaging/tiles.h"
 
 namespace atomsmith {
 namespace {
@@ -59,20 +60,12 @@ Rect around_holes(const Holes& holes, Rect part) {
 }
 
 std::vector<Rect> tiles_with_holes(const Holes& holes) {
-  const auto cut = [](Index size, Index i, Index pieces) {
-    return static_cast<int>(size * i / pieces);
-  };
-  const Index across = (holes.cols() + kTile - 1) / kTile;
-  const Index down = (holes.rows() + kTile - 1) / kTile;
+  const Rect all{0, 0, static_cast<int>(holes.cols()), static_cast<int>(holes.rows())};
   std::vector<Rect> tiles;
-  for (Index i = 0; i < down; ++i) {
-    for (Index j = 0; j < across; ++j) {
-      const int x = cut(holes.cols(), j, across);
-      const int y = cut(holes.rows(), i, down);
-      const Rect tile = around_holes(
-          holes, {x, y, cut(holes.cols(), j + 1, across) - x, cut(holes.rows(), i + 1, down) - y});
-      if (tile.width > 0) tiles.push_back(tile);
-    }
+  for (const Rect part :
+       split(all, (all.width + kTile - 1) / kTile, (all.height + kTile - 1) / kTile)) {
+    const Rect tile = around_holes(holes, part);
+    if (tile.width > 0) tiles.push_back(tile);
   }
   return tiles;
 }

@@ -143,7 +143,8 @@ Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& set
 Plane denoise_with(const Plane& plane, const Matrix<float>& dictionary, const Settings& settings,
                    const Job& job) {
   const int size = patch_size(dictionary);
-  const Encoder<float> encoder(dictionary, coding(settings.sigma, dictionary.rows()));
+  const Encoder<float> encoder(dictionary, coding(settings.sigma, dictionary.rows()),
+                               job.part(0, 0).execution());
   const Plane noisy = padded_to(size, plane);
   const int across = static_cast<int>(noisy.cols()) - size + 1;
   const int down = static_cast<int>(noisy.rows()) - size + 1;

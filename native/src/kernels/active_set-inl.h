@@ -23,6 +23,8 @@ class ActiveSet : public TiledPursuit<T> {
   /// Finds the support and its weights, from the signal's scaled correlations.
   virtual void solve(const Pending<T>& signal) = 0;
 
+  virtual const Metric<T>& metric_of(const Pending<T>& signal) = 0;
+
   [[nodiscard]] Index size() const { return inverse_.size(); }
 
   /// Exact arithmetic needs about as many moves as atoms. This only ends a cycle of roundings.
@@ -75,7 +77,7 @@ class ActiveSet : public TiledPursuit<T> {
  private:
   void code_pending(std::span<const Pending<T>> signals, Codes<T>& codes) final {
     for (const Pending<T>& signal : signals) {
-      scale_ = this->metric_for(signal, own_metric_).scale.data();
+      scale_ = metric_of(signal).scale.data();
       scale_column(signal.correlations, scale_, T{1}, this->atoms().count());
       std::fill_n(eligible_.data(), this->atoms().count(), T{1});
       refused_.clear();
@@ -110,7 +112,7 @@ class ActiveSet : public TiledPursuit<T> {
   }
 
   const T* scale_ = nullptr;
-  Metric<T> own_metric_;
+
   Buffer<T> eligible_;
   std::vector<int> refused_;
   InverseGram inverse_;

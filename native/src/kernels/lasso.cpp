@@ -37,6 +37,9 @@ class Lasso final : public ActiveSet<T> {
     int which;
   };
 
+  /// The penalty is on the whole atoms, whatever part of them a mask leaves.
+  const Metric<T>& metric_of(const Pending<T>& /*signal*/) override { return atoms().metric; }
+
   void solve(const Pending<T>& signal) override {
     Event joining = first_event(signal);
     T level = joining.fall;

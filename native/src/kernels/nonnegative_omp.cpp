@@ -24,6 +24,10 @@ class NonnegativeOmp final : public ActiveSet<T> {
   using ActiveSet<T>::size;
   using ActiveSet<T>::weights;
 
+  const Metric<T>& metric_of(const Pending<T>& signal) override {
+    return this->metric_for(signal, own_metric_);
+  }
+
   void solve(const Pending<T>& signal) override {
     const double bound = limits().residual * signal.gain;
     const double penalty = limits().penalty * signal.gain * signal.gain;
@@ -71,6 +75,7 @@ class NonnegativeOmp final : public ActiveSet<T> {
   }
 
   std::vector<T> targets_;
+  Metric<T> own_metric_;
 };
 
 template <class T>

@@ -21,12 +21,12 @@ void regrouped(const Training<T>& training, Chunks<T>& signals) {
   kEpoch(rest, signals);
 }
 
-// Name, title, summary, plain, blocks, epoch, and for streams their step and feed.
+// Name, title, summary, plain, blocks, epoch, for streams their step and feed, and stops_itself.
 template <class T>
 constexpr auto kAlgorithms = std::to_array<Algorithm<T>>({
     {"auto", "Auto",
      "Mini-batch least squares, with spare atoms that compete for a place; stops by itself.", true,
-     true, auto_epoch, auto_stream, auto_feed},
+     true, auto_epoch, auto_stream, auto_feed, true},
     {"gradient", "Gradient", "Codes all signals, then takes one gradient step.", true, false,
      gradient_epoch},
     {"mod", "MOD", "Codes all signals, then refits all atoms by least squares.", true, false,

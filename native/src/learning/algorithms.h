@@ -31,6 +31,7 @@ struct Algorithm {
   EpochStep<T>* epoch;
   StreamStep<T>* stream = nullptr;
   Feed (*feed)(const LearnOptions&, const Plan&) = nullptr;
+  bool stops_itself = false;  ///< By setting `State::converged`.
 };
 
 /// Throws InvalidArgument for an unknown name.

@@ -65,6 +65,7 @@ class Auto {
     const Index spares = searching() ? plan_.atoms / 8 + 2 : 0;
     state_.working = Matrix<T>::Zero(plan_.length, plan_.atoms + spares);
     state_.working.leftCols(plan_.atoms) = state_.dictionary;
+    state_.gram = {};
     make_unit();
   }
 
@@ -76,7 +77,6 @@ class Auto {
       if (searching()) replace_losers(job.part(1, 1));
       organise(job.part(1, 1));
     }
-    state_.converged = state_.settled > std::max(state_.steps / 2, kLeastSettlingSteps);
   }
 
   /// Finds the blocks. If they are given, the atoms move to the places that suit them.
@@ -211,6 +211,7 @@ void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
       signals, auto_feed(training.options, plan).size, random, training.job,
       [&](const Batch<T>& batch, const Job& job) { learner.learn(batch, job, nullptr); });
   learner.organise(training.job.part(1, 1));
+  state.converged = state.settled > std::max(state.steps / 2, kLeastSettlingSteps);
 
   // The batches were coded with other atoms, and by other rules, than the caller will use.
   normalise(state.dictionary, training.options.nonnegative_atoms, random);
@@ -221,8 +222,10 @@ void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
 
 template <class T>
 void auto_stream(const Training<T>& training, const Batch<T>& recent, Index count) {
-  Auto<T>(training, recent, training.state.seen + count)
-      .learn(recent.last(count), training.job, &training.state.tally);
+  Auto<T> learner(training, recent, training.state.seen + count);
+  learner.learn(recent.last(count), training.job, &training.state.tally);
+  // A short stream has blocks too.
+  if (training.state.steps < kRoundSteps) learner.organise(training.job.part(1, 1));
 }
 
 Feed auto_feed(const LearnOptions& options, const Plan& plan) {

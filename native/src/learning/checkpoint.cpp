@@ -75,7 +75,7 @@ void check_state(const LearnOptions& options, const State<T>& state) {
          "blocks");
   expect(std::ssize(state.tally.uses) >= plan.atoms, "usage");
   expect(fits(state.inverse, plan.atoms, plan.atoms), "RLS matrix");
-  const Index moving = options.algorithm == "auto" ? state.working.cols() : plan.atoms;
+  const Index moving = state.working.size() > 0 ? state.working.cols() : plan.atoms;
   expect(fits(state.gram, moving, moving) && fits(state.pull, length, state.gram.cols()),
          "running sums");
   expect(fits(state.working, length,

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "base/median.h"
+#include "base/quantile.h"
 #include "coding/batch_coder.h"
 #include "coding/codes.h"
 #include "kernels/eigen.h"
@@ -42,7 +42,7 @@ class Jury {
         users_(atoms.cols()),
         codes_(coder_.code(signals, job)) {
     costs_ = costs_of(signals);
-    median_error_ = median(errors_);
+    median_error_ = quantile(errors_, 0.5);
     for (int n = 0; n < signals.count; ++n) {
       for_each_entry(codes_, n, [&](Index atom, T) { users_[atom].push_back(n); });
     }

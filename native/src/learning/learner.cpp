@@ -6,6 +6,7 @@
 #include "base/check.h"
 #include "learning/checkpoint.h"
 #include "learning/dictionary.h"
+#include "learning/scale.h"
 #include "learning/start.h"
 #include "learning/stream.h"
 
@@ -19,7 +20,7 @@ struct Learner<T>::Impl : Checkpoint<T> {
   [[nodiscard]] const Algorithm<T>& algorithm() const {
     return find_algorithm<T>(options.algorithm);
   }
-  [[nodiscard]] bool stops_itself() const { return !options.epochs && options.algorithm == "auto"; }
+  [[nodiscard]] bool stops_itself() const { return !options.epochs && algorithm().stops_itself; }
   [[nodiscard]] int epochs() const { return options.epochs.value_or(kDefaultEpochs); }
 
   /// Of the signals so far, or 0.
@@ -41,8 +42,12 @@ struct Learner<T>::Impl : Checkpoint<T> {
   }
 
   [[nodiscard]] Stream<T> stream(const Plan& plan, State<T>& of) const {
-    require(algorithm().stream != nullptr, "algorithm", options.algorithm,
-            " needs all signals at once; auto, rls, pure, odl and block-rls learn from a stream");
+    if (algorithm().stream == nullptr) {
+      std::string problem =
+          options.algorithm + " needs all signals at once. These learn from a stream:";
+      for (const AlgorithmInfo& row : algorithms()) problem += row.streams ? " " + row.name : "";
+      refuse("algorithm", problem);
+    }
     return {{options, plan, of, {}, 1000.0 * plan.atoms}, algorithm()};
   }
 
@@ -53,13 +58,21 @@ struct Learner<T>::Impl : Checkpoint<T> {
     return copy;
   }
 
+  /// No state is kept that a checkpoint could not bring back.
+  static void require_finite(const State<T>& of) {
+    for (const auto* matrix : {&of.dictionary, &of.inverse, &of.gram, &of.pull, &of.working}) {
+      if (!std::isfinite((*matrix * T{0}).sum()))
+        throw Error("learning diverged: its state is no longer finite");
+    }
+  }
+
   void make_unit(State<T>& of) const {
-    if (!of.dictionary.allFinite()) throw Error("learning diverged: an atom is no longer finite");
+    require_finite(of);
     Random random(options.seed);
     normalise(of.dictionary, options.nonnegative_atoms, random);
   }
 
-  /// Starts learning if that is still to do, and runs `epochs` epochs: one, or none.
+  /// Starts learning if that is still to do, and runs an epoch if asked to `learn`.
   void advance(Chunks<T>& signals, const Execution& execution, bool learn) {
     const Plan plan = plan_for(signals);
     const auto count = static_cast<double>(signals.signal_count());
@@ -69,6 +82,7 @@ struct Learner<T>::Impl : Checkpoint<T> {
 
     State<T> next = caught_up();
     const Training<T> training{options, plan, next, job, count * std::max(epochs(), 1)};
+    if (next.history.empty()) check_scale(signals, next.dictionary.size() > 0);
     if (next.dictionary.size() == 0) start(training, signals);
     if (learn) {
       next.recent = next.inverse = {};
@@ -138,6 +152,8 @@ template <class T>
 void Learner<T>::partial_fit(const Signals<T>& chunk, const Execution& execution) {
   Chunks<T> chunks(chunk);
   const Plan plan = impl_->plan_for(chunks);
+  // A signal that waits is learned from again by every call, so it must never be the one to fail.
+  check_scale(chunks, impl_->state.dictionary.size() + impl_->state.waiting > 0);
   const auto feed = [&](State<T>& state) {
     Stream<T> stream = impl_->stream(plan, state);
     for_each_batch(chunks, 0, chunk.count(), Job(execution, "learning"),
@@ -150,7 +166,7 @@ void Learner<T>::partial_fit(const Signals<T>& chunk, const Execution& execution
   }
   State<T> next = impl_->state;
   feed(next);
-  if (!next.dictionary.allFinite()) throw Error("learning diverged: an atom is no longer finite");
+  Impl::require_finite(next);
   impl_->state = std::move(next);
 }
 

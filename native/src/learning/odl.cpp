@@ -14,7 +14,7 @@ template <class T>
 void learn_from(const Training<T>& training, const Batch<T>& batch, double seen, const Job& job) {
   State<T>& state = training.state;
   Sums<T> sums(training.plan.length, training.plan.atoms);
-  if (state.pull.size() > 0) {
+  if (state.pull.cols() == training.plan.atoms) {
     // Codes from early, poor dictionaries fade: about the latest sixteenth of the past counts.
     const auto kept = static_cast<T>(std::pow(seen / (seen + batch.count), 15));
     view(sums.pull) = kept * state.pull;

@@ -1,10 +1,9 @@
 #include "learning/start.h"
 
-#include <cmath>
 #include <numeric>
 
-#include "base/check.h"
 #include "learning/dictionary.h"
+#include "learning/scale.h"
 
 namespace atomsmith {
 namespace {
@@ -22,35 +21,12 @@ Matrix<T> first_signals(const Plan& plan, Chunks<T>& signals) {
   return atoms;
 }
 
-/// The mean squared norm of a signal. Throws if sums of such would leave T's range.
-template <class T>
-double mean_energy(Chunks<T>& signals) {
-  double total = 0;
-  bool any = false;
-  for_each_batch(signals, 0, signals.signal_count(), {}, [&](const Batch<T>& batch, const Job&) {
-    for (Index n = 0; n < batch.count; ++n) {
-      const auto values = batch.matrix().col(n).array();
-      total +=
-          batch.masked ? values.isNaN().select(0, values).square().sum() : values.square().sum();
-      any = any || (values.abs() > 0).any();
-    }
-  });
-  if (!any) return 0;
-  constexpr double kRange = std::is_same_v<T, float> ? 1e12 : 1e100;
-  const double energy = total / static_cast<double>(signals.signal_count());
-  require(std::sqrt(energy) >= 1 / kRange && std::sqrt(energy) <= kRange, "signals",
-          "must have a root-mean-square norm from ", 1 / kRange, " to ", kRange,
-          " to be learned from in this precision, but are ", energy > 1 ? "larger" : "smaller",
-          "; rescale them");
-  return energy;
-}
-
 }  // namespace
 
 template <class T>
 void start(const Training<T>& training, Chunks<T>& signals) {
   const auto& [options, plan, state, job, span] = training;
-  const double energy = mean_energy(signals);
+  const double energy = signals.size() > 0 ? typical_energy(signals.read_spread(0)) : 0;
   state.energy = energy > 0 ? energy : 1;
 
   Random random = training.random();

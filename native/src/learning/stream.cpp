@@ -1,5 +1,6 @@
 #include "learning/stream.h"
 
+#include "learning/scale.h"
 #include "learning/start.h"
 
 namespace atomsmith {
@@ -48,6 +49,18 @@ void Stream<T>::flush() {
   while (training_.state.waiting > 0 || training_.state.dictionary.size() == 0) learn_waiting({});
 }
 
+/// The damping and RLS's C are sized for the signals, so they must follow a stream that fades in or
+/// out.
+template <class T>
+void Stream<T>::follow_scale(const Batch<T>& recent) {
+  constexpr double kJump = 100;
+  State<T>& state = training_.state;
+  const double energy = recent.count >= 16 ? typical_energy(recent) : 0;
+  const bool louder = energy > kJump * state.energy;
+  if (louder) state.inverse = {};
+  if (louder || (energy > 0 && energy < state.energy / kJump)) state.energy = energy;
+}
+
 template <class T>
 void Stream<T>::learn_waiting(const Job& job) {
   State<T>& state = training_.state;
@@ -62,6 +75,7 @@ void Stream<T>::learn_waiting(const Job& job) {
   const Index end = state.recent.cols() - state.waiting + count;
   Batch<T> recent = Batch<T>::of(state.recent.leftCols(end)).last(std::max(feed_.window, count));
   recent.masked = recent.matrix().hasNaN();
+  follow_scale(recent);
   training_.job = job;
   algorithm_.stream(training_, recent, count);
   state.seen += static_cast<double>(count);

@@ -20,6 +20,7 @@ class Stream {
 
  private:
   [[nodiscard]] Index wanted() const;
+  void follow_scale(const Batch<T>& recent);
   void learn_waiting(const Job& job);
 
   Training<T> training_;
