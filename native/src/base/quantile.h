@@ -6,12 +6,12 @@
 
 namespace atomsmith {
 
-/// The value that has `share` of the values below it. There is at least one, and the share is
-/// below 1.
-template <class T>
-T quantile(std::vector<T> values, double share) {
-  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * values.size());
-  std::ranges::nth_element(values, place);
+/// The value that stands `share` of the way up the sorted values, of which there is at least one.
+template <class Values>
+auto quantile(const Values& values, double share) {
+  std::vector sorted(values.begin(), values.end());
+  const auto place = sorted.begin() + static_cast<std::ptrdiff_t>(share * (sorted.size() - 1));
+  std::ranges::nth_element(sorted, place);
   return *place;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/quantile.h"
 #include "base/random.h"
 #include "imaging/transforms.h"
 #include "kernels/product.h"
@@ -136,13 +137,6 @@ Eigen::ArrayXf weighted_energies(const Eigen::ArrayXXf& coefficients, const Spec
   return Eigen::ArrayXf::NullaryExpr(coefficients.cols(), [&](Index n) {
     return (Spectrum::Map(&coefficients.coeffRef(0, n)).square() * weights).sum();
   });
-}
-
-float quantile(Eigen::ArrayXf values, double share) {
-  float* const at =
-      values.data() + static_cast<Index>(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.data(), at, values.data() + values.size());
-  return *at;
 }
 
 }  // namespace atomsmith

@@ -29,7 +29,4 @@ Spectrum band(int from, int to);
 /// The sum of each block's squared coefficients, weighted.
 Eigen::ArrayXf weighted_energies(const Eigen::ArrayXXf& coefficients, const Spectrum& weights);
 
-/// The value that has the given share of all values below it.
-float quantile(Eigen::ArrayXf values, double share);
-
 }  // namespace atomsmith

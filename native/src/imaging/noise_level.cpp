@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "base/quantile.h"
+
 namespace atomsmith {
 namespace {
 

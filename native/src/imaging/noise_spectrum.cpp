@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "base/quantile.h"
+
 namespace atomsmith {
 namespace {
 
