@@ -12,7 +12,7 @@ export type CreateCore = (options: {
   printErr: () => void;
 }) => Promise<Core>;
 
-interface Port {
+export interface Port {
   onmessage: ((event: MessageEvent) => void) | null;
   postMessage(reply: Reply, options: { transfer: ArrayBuffer[] }): void;
 }
