@@ -43,13 +43,16 @@ void measure(benchmark::State& state, const std::string& runner, const Runners& 
   }
   const Work& work = current.work;
   const Execution execution{.threads = runner == "native/all" ? 0 : 1};
-  for ([[maybe_unused]] const auto iteration : state) {
+  const auto run = [&] {
     const Stopwatch stopwatch;
     work.run(execution);
     current.best = std::min(current.best, stopwatch.seconds() / work.pieces);
-  }
+  };
+  for ([[maybe_unused]] const auto iteration : state) run();
   if (current.once.empty()) {
     current.once["peak_bytes"] = peak_bytes();
+    // A job that fills the window alone would be timed cold, beside short ones at their best.
+    for (int more = 0; more < 3 && current.best * work.pieces < 1.5; ++more) run();
     current.once["quality"] = work.quality();
     if (work.product_seconds) current.once["product_seconds"] = work.product_seconds();
     if (const char* folder = std::getenv("ATOMSMITH_RECIPE"); folder && work.describe) {

@@ -134,7 +134,8 @@ struct Combination {
   template <class Use>
   HWY_INLINE void for_each(const Use& use) const {
     const Strided<T> values = matrix->strided();
-    for_each_strip<T>(matrix->rows(), [&](Index row, auto width) HWY_ATTR {
+    // Clang would call this out of line, and keep the running values of `use` in memory.
+    for_each_strip<T>(matrix->rows(), [&](Index row, auto width) HWY_ATTR __attribute__((always_inline)) {
       Vec<T> sums[width()];
       HWY_UNROLL(8)
       for (int v = 0; v < width(); ++v) sums[v] = splat<T>(0);
