@@ -147,14 +147,21 @@ class Greedy final : public TiledPursuit<T> {
       slots_used_[lane] = slot + 1;
       atom_[slot * kL + lane] = atom;
       correlation_[slot * kL + lane] = group_[lane].correlations[atom];
-      for (Index t = 0; t < slot; ++t) {
-        products_[t * kL + lane] = gram.data[atom + column_[t * kL + lane] * gram.col_stride];
-      }
     });
+    const int* const newest = &atom_[slot * kL];
+    for (Index t = 0; t < slot * kL; t += kL) {
+      for_each_active([&](int lane) HWY_ATTR {
+        products_[t + lane] = gram.data[newest[lane] + column_[t + lane] * gram.col_stride];
+      });
+    }
   }
 
   /// Finds the Gram columns of the atoms in the last slot.
   HWY_INLINE void fetch_columns() {
+    if (this->has_gram()) {
+      std::copy_n(&atom_[(slots_ - 1) * kL], kL, &column_[(slots_ - 1) * kL]);
+      return;
+    }
     for_each_active([&](int lane) HWY_ATTR {
       const Index at = (slots_ - 1) * kL + lane;
       column_[at] = this->gram_column(group_[lane], scale(lane), atom_[at], spares_used_++);
@@ -163,10 +170,11 @@ class Greedy final : public TiledPursuit<T> {
   }
 
   HWY_NOINLINE HWY_FLATTEN void pick_next() {
-    const auto combine = [&](const T* weights, int lane) {
-      return Combination<T, kL>{&this->gram(), &column_[lane], weights + lane, slots_};
-    };
     fetch_columns();
+    const auto combine = [gram = &this->gram(), columns = column_.data(), terms = slots_](
+                             const T* weights, int lane) {
+      return Combination<T, kL>{gram, columns + lane, weights + lane, terms};
+    };
     if (pick_ == Pick::kCorrelation) {
       back_and_forth([&](int lane) HWY_ATTR {
         knockout_.enter(

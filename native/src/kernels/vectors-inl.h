@@ -135,20 +135,21 @@ struct Combination {
   HWY_INLINE void for_each(const Use& use) const {
     const Strided<T> values = matrix->strided();
     // Clang would call this out of line, and keep the running values of `use` in memory.
-    for_each_strip<T>(matrix->rows(), [&](Index row, auto width) HWY_ATTR __attribute__((always_inline)) {
-      Vec<T> sums[width()];
-      HWY_UNROLL(8)
-      for (int v = 0; v < width(); ++v) sums[v] = splat<T>(0);
-      for (Index t = 0; t < terms; ++t) {
-        const T* column = values.data + columns[t * kStep] * values.col_stride + row;
-        const auto weight = splat(weights[t * kStep]);
-        HWY_UNROLL(8)
-        for (int v = 0; v < width(); ++v)
-          sums[v] = hn::MulAdd(load(column + v * kLanes<T>), weight, sums[v]);
-      }
-      HWY_UNROLL(8)
-      for (int v = 0; v < width(); ++v) use(row + v * kLanes<T>, sums[v]);
-    });
+    for_each_strip<T>(
+        matrix->rows(), [&](Index row, auto width) HWY_ATTR __attribute__((always_inline)) {
+          Vec<T> sums[width()];
+          HWY_UNROLL(8)
+          for (int v = 0; v < width(); ++v) sums[v] = splat<T>(0);
+          for (Index t = 0; t < terms; ++t) {
+            const T* column = values.data + columns[t * kStep] * values.col_stride + row;
+            const auto weight = splat(weights[t * kStep]);
+            HWY_UNROLL(8)
+            for (int v = 0; v < width(); ++v)
+              sums[v] = hn::MulAdd(load(column + v * kLanes<T>), weight, sums[v]);
+          }
+          HWY_UNROLL(8)
+          for (int v = 0; v < width(); ++v) use(row + v * kLanes<T>, sums[v]);
+        });
   }
 };
 
