@@ -97,6 +97,7 @@ class Greedy final : public TiledPursuit<T> {
     for (Index layer = 0; layer < layers_; ++layer, ++slots_) {
       if (layer > 0) fetch_columns();
       gather(layer);
+      if (pick_ == Pick::kCorrelation) subtract_explained();
       cholesky_.append(slots_, products_.data(), hn::Gt(load(present_.data()), splat<T>(0)));
 
       // The residual is orthogonal to the atoms of earlier steps, so only this step's count.
@@ -156,6 +157,14 @@ class Greedy final : public TiledPursuit<T> {
     }
   }
 
+  /// Turns the new atom's correlation with the signal into that with the residual.
+  HWY_INLINE void subtract_explained() {
+    auto left = load(&correlation_[slots_ * kL]);
+    for (Index t = 0; t < slots_; ++t)
+      left = hn::NegMulAdd(load(&weight_[t * kL]), load(&products_[t * kL]), left);
+    store(left, &correlation_[slots_ * kL]);
+  }
+
   /// Finds the Gram columns of the atoms in the last slot.
   HWY_INLINE void fetch_columns() {
     if (this->has_gram()) {
@@ -178,7 +187,7 @@ class Greedy final : public TiledPursuit<T> {
     if (pick_ == Pick::kCorrelation) {
       back_and_forth([&](int lane) HWY_ATTR {
         knockout_.enter(
-            lane, pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane)));
+            lane, pick_by_correlation(group_[lane].correlations, combine(weight_.data(), lane)));
       });
     } else if (pick_ == Pick::kErrorDrop) {
       back_and_forth([&](int lane) HWY_ATTR {

@@ -58,15 +58,12 @@ HWY_INLINE Largest<T> pick_first(T* c, const T* scale, Index atoms) {
   return largest;
 }
 
-/// OMP: c ← c − change, and the atom with the largest |c|.
+/// OMP: the atom with the largest |c − explained|. It leaves c alone, so that nothing is written.
 template <class T, Index kStep>
-HWY_INLINE Largest<T> pick_by_correlation(T* c, const Combination<T, kStep>& change) {
+HWY_INLINE Largest<T> pick_by_correlation(const T* c, const Combination<T, kStep>& explained) {
   Largest<T> largest;
-  change.for_each([&](Index k, Vec<T> sum) HWY_ATTR {
-    const auto left = hn::Sub(load(c + k), sum);
-    store(left, c + k);
-    largest.add(hn::Abs(left));
-  });
+  explained.for_each([&](Index k, Vec<T> sum)
+                         HWY_ATTR { largest.add(hn::Abs(hn::Sub(load(c + k), sum))); });
   return largest;
 }
 
