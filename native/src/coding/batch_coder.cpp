@@ -97,7 +97,8 @@ bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& 
   std::vector<Worker> workers(job.threads());
   InOrder<T> results(tasks);
   std::atomic<bool> finite = true;
-  job.for_each(tasks, [&](Index task, int number) {
+  const Job sharing = signals.count < 2 * task_size ? job.alone() : job;
+  sharing.for_each(tasks, [&](Index task, int number) {
     Worker& worker = workers[number];
     if (!worker.pursuit) worker.pursuit = pursuit();
     clear(worker.codes);
