@@ -21,6 +21,7 @@ bool make_unit(Column column) {
   if (!(norm > T{1e-12} && norm < T{1e12})) {
     const T peak = column.cwiseAbs().maxCoeff();
     if (peak == 0) return false;
+    if (!std::isfinite(peak)) return true;  // Left for the learner to report.
     for (T& value : column) value = std::ldexp(value, -std::ilogb(peak));
     norm = column.norm();
   }
