@@ -4,6 +4,7 @@
 
 #include "command_line.h"
 #include "files/file.h"
+#include "heap.h"
 #include "interrupt.h"
 #include "report.h"
 #include "syntax.h"
@@ -63,6 +64,7 @@ ExitStatus run(int count, const char* const* words) {
 
   const auto chosen = read_command_line(commands, count, words);
   if (const auto* const status = std::get_if<ExitStatus>(&chosen)) return *status;
+  prepare_heap();
   defer_interrupts();
   const ExitStatus status = run(*std::get<Command*>(chosen), common);
   raise_deferred_interrupt();
