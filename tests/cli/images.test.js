@@ -123,11 +123,30 @@ test.for([2, 3, 4, 5, 6, 7, 8])('shows orientation %i the same way up', async (t
   expect(rmse(after.values, before.values)).toBeLessThan(2);
 });
 
-test("measures sigma in a 12-bit PGM's own units", ({ cli }) => {
-  const values = mapDeep(toBytes(noisy(scene(64, 64), 10)), (value) => 16 * value).flat();
-  cli.write('in.pgm', `P2\n# 12 bits\n64 64\n4095\n${values.join('\n')}\n`);
-  expect(Math.abs(cli.run('denoise in.pgm -o out.pgm').sigma / 160 - 1)).toBeLessThan(0.15);
-  expect(cli.read('out.pgm').toString('latin1')).toMatch(/^P5\s64 64\s65535\s/);
+test.for(['P2\n# 12 bits\n64 64\n4095\n', 'P2# from 2 frames\r\n64#wide\r\n64 4095\r\n'])(
+  "measures sigma in a 12-bit PGM's own units: %j",
+  (header, { cli }) => {
+    const values = mapDeep(toBytes(noisy(scene(64, 64), 10)), (value) => 16 * value).flat();
+    cli.write('in.pgm', `${header}${values.join('\n')}\n`);
+    expect(Math.abs(cli.run('denoise in.pgm -o out.pgm').sigma / 160 - 1)).toBeLessThan(0.15);
+    expect(cli.read('out.pgm').toString('latin1')).toMatch(/^P5\s64 64\s65535\s/);
+  },
+);
+
+test('names no empty cause for a damaged PGM', ({ cli }) => {
+  cli.write('in.pgm', 'P2\n2 2\n255\n1 2 3');
+  expect(cli.refuse('denoise in.pgm -o out.pgm')).toMatch(/in.pgm is damaged or cut short\n/);
+  cli.write('in.pgm', 'P2\n2 two\n');
+  expect(cli.refuse('denoise in.pgm -o out.pgm')).toMatch(/in.pgm is not a readable picture\n/);
+});
+
+test('writes WebP without loss', async ({ cli }) => {
+  const rgba = colour.map((row) => row.map((pixel, x) => [...pixel, 1 + 4 * x]));
+  for (const pixels of [colour, rgba]) {
+    cli.write('in.webp', await picture(pixels).webp({ lossless: true }).toBuffer());
+    cli.run('denoise in.webp -o out.webp --sigma 0');
+    expect((await decode(cli.read('out.webp'))).values).toEqual(pixels.flat(2));
+  }
 });
 
 test('inpaints with a mask painted on a transparent layer', async ({ cli }) => {

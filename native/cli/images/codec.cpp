@@ -33,7 +33,11 @@ TypeDesc format_of(const Numbers& numbers) {
   return found == kFormats.end() ? TypeDesc::UNKNOWN : *found;
 }
 
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+/// A library's message, to end one of ours with. Some readers give none, or only its template.
+std::string detail(const std::string& text) {
+  const bool useless = text.empty() || text.find("\"%s\"") != std::string::npos;
+  return useless ? "" : ": " + text.substr(0, text.find('\n'));
+}
 
 void check_supported(const Path& path, const ImageSpec& spec) {
   if (spec.image_pixels() > kMaxPixels) {
@@ -52,14 +56,14 @@ void check_supported(const Path& path, const ImageSpec& spec) {
 /// The largest value of a PGM or PPM file, which the reader stretches to and does not report.
 double pnm_maximum(const Path& path) {
   std::ifstream file(path);
-  std::string word;
-  file >> word;
-  if (word == "P1" || word == "P4") return 1;
-  for (int numbers = 0; numbers < 3 && file >> word;) {
-    if (!word.starts_with('#')) ++numbers;
-    if (word.find('#') != std::string::npos) std::getline(file, word);
+  const int kind = file.ignore().get();
+  if (kind == '1' || kind == '4') return 1;
+  int number = 1;
+  for (int field = 0; field < 3; ++field) {  // The width, the height and the largest value.
+    for (std::string comment; (file >> std::ws).peek() == '#';) std::getline(file, comment);
+    file >> number;
   }
-  return std::max(1, OIIO::Strutil::stoi(word));
+  return std::max(1, number);
 }
 
 /// Readers stretch samples of, say, 12 bits over the whole of their type.
@@ -91,7 +95,7 @@ void read_strips(const Path& path, OIIO::ImageInput& input, std::vector<T>& samp
                                    spec.format, out);
     // A JPEG that ends early is filled with grey, and only leaves a message.
     if (!read || input.has_error()) {
-      throw FileError(path, "is damaged or cut short: {}", first_line(input.geterror()));
+      throw FileError(path, "is damaged or cut short{}", detail(input.geterror()));
     }
   }
 }
@@ -145,6 +149,8 @@ ImageSpec spec_for(const Picture& picture, std::string_view format) {
   } else if (format == "tiff") {
     spec.attribute("tiff:half", 1);
     spec.attribute("compression", "lzw");  // Several times faster than the default, zip.
+  } else if (format == "webp") {
+    spec.attribute("compression", "lossless");  // Its lossy form always halves the colour.
   } else if (format == "png") {
     // For photographs, Paeth's filter with run lengths is smaller than the default, and faster.
     constexpr int kPaethFilter = 0x80;
@@ -162,8 +168,7 @@ class OpenImageIoCodec : public ImageCodec {
     ImageSpec wishes;
     wishes.attribute("oiio:UnassociatedAlpha", 1);
     const auto input = OIIO::ImageInput::open(path.string(), &wishes);
-    if (!input)
-      throw FileError(path, "is not a readable picture: {}", first_line(OIIO::geterror()));
+    if (!input) throw FileError(path, "is not a readable picture{}", detail(OIIO::geterror()));
     static_cast<void>(input->geterror());  // Remarks on the metadata do not concern the pixels.
     ImageSpec spec = input->spec();
     check_supported(path, spec);
@@ -202,7 +207,7 @@ class OpenImageIoCodec : public ImageCodec {
     const OIIO::Filesystem::IOProxy* const proxy = &memory;
     spec.attribute("oiio:ioproxy", OIIO::TypePointer, static_cast<const void*>(&proxy));
     const auto check = [&](bool succeeded) {
-      if (!succeeded) throw FileError(path, "cannot be made: {}", first_line(output->geterror()));
+      if (!succeeded) throw FileError(path, "cannot be made{}", detail(output->geterror()));
     };
     if (spec.alpha_channel >= 0 && output->supports("alpha") == 0) {
       throw FileError(path, "cannot hold the picture's alpha; write .png, .tif or .npy");
@@ -216,8 +221,9 @@ class OpenImageIoCodec : public ImageCodec {
     // The PNM writer would put a PFM file under the name of a PGM or PPM.
     const bool pnm = std::string_view(output->format_name()) == "pnm";
     check_type(spec.format != TypeDesc::UNKNOWN &&
-               (!pnm || (path.extension() == ".pfm" ? spec.format == TypeDesc::FLOAT
-                                                    : !spec.format.is_floating_point())));
+               (!pnm || (OIIO::Strutil::iends_with(path.string(), ".pfm")
+                             ? spec.format == TypeDesc::FLOAT
+                             : !spec.format.is_floating_point())));
     check(output->open(path.string(), spec));
     check_type(output->spec().format == spec.format);
     const void* const samples = std::visit(
