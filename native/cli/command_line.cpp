@@ -46,7 +46,9 @@ std::variant<Command*, ExitStatus> read_command_line(std::vector<Command>& comma
   app.set_version_flag("--version", ATOMSMITH_VERSION);
   app.footer(kExamples)->require_subcommand(0, 1);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return fmt::format("atomsmith: {}\nSee --help.\n", printable(error.what()));
+    const std::string problem = printable(error.what());
+    const char* const name = problem.starts_with("atomsmith: ") ? "" : "atomsmith: ";
+    return fmt::format("{}{}\nSee --help.\n", name, problem);
   });
 
   Command* chosen = nullptr;

@@ -74,6 +74,8 @@ struct Syntax<T> {
   }
   static T parse(Words words, const char* field) {
     if (words.front().empty()) throw InvalidArgument(field, "must name a file, but is empty");
+    if (words.front() == "-")
+      throw InvalidArgument(field, "must name a file, not a standard stream");
     return {words.front()};
   }
 };

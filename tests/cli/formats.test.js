@@ -106,6 +106,26 @@ describe('.mtx', () => {
     expect(readBack(cli, 'W.mtx', 2).flat()).toEqual(values);
   });
 
+  test('takes a stored zero for no entry, as a dense file does', ({ cli }) => {
+    const entries = ['1 1 1', '1 2 0', '2 1 1', '2 2 3', '2 2 -3', '3 1 1', '3 3 1', '4 2 1'];
+    cli.write('W.mtx', `${banner} real general\n4 3 8\n${entries.join('\n')}\n`);
+    expect(cli.run('blocks --codes W.mtx --block-size 2 -o B.npy').blocks).toEqual([0, 1, 0]);
+  });
+
+  test('is written with every bit of a float, of any size', ({ cli }) => {
+    // Each power of ten, and its neighbours, among which the rounding carries into a new digit.
+    const powers = Float32Array.from(times(76, (n) => Number(`1e${n - 37}`)));
+    const bits = [...new Int32Array(powers.buffer)].flatMap((at) => [at - 1, at, at + 1]);
+    const spread = times(2000, (n) => 0x00800000 + 1_065_353 * n);
+    const values = new Float32Array(Int32Array.from([...bits, ...spread]).buffer);
+    const rows = Array.from(values, (value, n) => [n % 2 ? -value : value]);
+    cli.save('X.npy', rows, '<f4');
+    cli.save('I.npy', identity(1));
+    cli.run('encode X.npy --dictionary I.npy --sparsity 1 -o W.mtx');
+    const lines = cli.read('W.mtx').toString().trimEnd().split('\n').slice(3);
+    expect(lines.map((line) => [Math.fround(line.split(' ')[2])])).toEqual(rows);
+  });
+
   test.for([
     [/line 1 .* the banner/, '1 1 1\n'],
     [/line 1 .* coordinate format/, '%%MatrixMarket matrix array real general\n'],

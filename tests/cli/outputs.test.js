@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { beforeEach, expect } from 'vitest';
 
@@ -85,3 +87,44 @@ test.for(['SIGINT', 'SIGTERM', 'SIGKILL'])(
     if (signal !== 'SIGKILL') expect(cli.list()).toEqual(before);
   },
 );
+
+test('replaces none of its outputs unless it can write them all', ({ cli }) => {
+  const names = ['L.npy', 'B.npy', 'atoms.pgm'];
+  for (const name of names) cli.write(name, 'earlier');
+  const words = `learn X.npy --atoms 30 --block-size 3 --epochs 1 -o L.npy --blocks-output B.npy \
+    --picture atoms.pgm`;
+  expect(cli.refuse(words, 1, 'ulimit -f 8')).toContain('atoms.pgm cannot be written');
+  for (const name of names) expect(cli.read(name).toString()).toBe('earlier');
+});
+
+test('does not move a stream on when its dictionary cannot be written', ({ cli }) => {
+  const words = 'learn X.npy --atoms 30 --algorithm rls --stream --checkpoint state --resume';
+  cli.run(`${words} -o L.npy`);
+  const before = cli.read('state');
+  expect(cli.refuse(`${words} -o L.npy --picture atoms.pgm`, 1, 'ulimit -f 40')).toContain('.pgm');
+  expect(cli.read('state')).toEqual(before);
+});
+
+test('writes nothing after a Ctrl-C that came while the work could not hear it', async ({
+  cli,
+}) => {
+  const entries = 2_000_000;
+  const banner = `%%MatrixMarket matrix coordinate pattern general\n1 2 ${entries}\n`;
+  cli.write('W.mtx', banner + '1 1\n'.repeat(entries));
+  cli.write('B.npy', 'earlier');
+  // The remark on --sparsity comes just before the codes are read.
+  const words = 'blocks --codes W.mtx --block-size 2 --sparsity 1 -o B.npy';
+  const child = spawn('atomsmith', words.split(' '), cli.options);
+  const [remark] = await once(child.stderr, 'data');
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+  expect(String(remark)).toContain('--sparsity has no effect with --codes');
+  expect(cli.read('B.npy').toString()).toBe('earlier');
+});
+
+test('refuses a dash, and a pipe for a format whose header comes last', ({ cli }) => {
+  expect(cli.refuse(`${encode} -o -`, 2)).toContain('not a standard stream');
+  const { stderr } = cli.shell(`mkfifo W.mtx; cat W.mtx > got & atomsmith ${encode} -o W.mtx`);
+  expect(stderr).toContain('W.mtx is a pipe');
+  expect(cli.read('got')).toHaveLength(0);
+});

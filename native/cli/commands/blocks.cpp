@@ -7,6 +7,7 @@
 #include "command.h"
 #include "files/code_file.h"
 #include "files/signal_file.h"
+#include "outputs.h"
 #include "report.h"
 #include "session.h"
 #include "syntax.h"
@@ -44,13 +45,21 @@ struct FindBlocks {
     } else {
       throw UsageError("give either SIGNALS and --dictionary, or --codes");
     }
-    save_blocks(output, blocks);
+    Outputs outputs;
+    write_blocks(outputs.add(output), blocks);
+    outputs.commit();
     return {.json = {{"blocks", blocks}},
             .text = fmt::format("Grouped {} atoms into {} blocks.\n", blocks.size(),
                                 std::ranges::max(blocks) + 1)};
   }
 
   std::vector<int> from_codes(const Path& path, Session& session) const {
+    const auto warn = [&](const char* field, const auto& /*value*/, const char* /*help*/) {
+      const Flag& flag = *session.flags().find(field);
+      if (flag.given()) session.remark(flag.name() + " has no effect with --codes");
+    };
+    warn("mask", mask, "");
+    read_fields(coding, warn);
     const auto reader = open_code_file<double>(path);
     Codes<double> all{.atoms = reader->atoms()};
     reader->read(0, reader->count(), all);

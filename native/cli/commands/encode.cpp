@@ -6,6 +6,7 @@
 #include "command.h"
 #include "files/code_file.h"
 #include "files/signal_file.h"
+#include "outputs.h"
 #include "report.h"
 #include "session.h"
 #include "syntax.h"
@@ -38,7 +39,8 @@ struct Encode {
     const Matrix<T> atoms = load_dictionary<T>(dictionary);
     SignalFile<T> file(signals, mask);
     const Signals<T> data = file.streamed(session.stopwatch());
-    const auto writer = create_code_file<T>(output, data.count(), atoms.cols());
+    Outputs outputs;
+    const auto writer = create_code_file<T>(outputs.add(output), data.count(), atoms.cols());
     Index nonzeros = 0;
     const auto save = [&](const Codes<T>& codes) {
       nonzeros += std::ssize(codes.values);
@@ -52,7 +54,8 @@ struct Encode {
         Encoder<T>(atoms, coding, execution).encode_chunks(data, save, execution);
       }
     });
-    writer->commit();
+    writer->finish();
+    outputs.commit();
     return {.json = {{"signals", data.count()}, {"atoms", atoms.cols()}, {"nonzeros", nonzeros}},
             .text = fmt::format("Coded {} signals with {} non-zero coefficients.\n", data.count(),
                                 nonzeros)};
@@ -84,7 +87,8 @@ struct Reconstruct {
                       shape_text({reader->count(), reader->atoms()}),
                       shape_text({atoms.cols(), atoms.rows()}), "dictionary");
     }
-    OutputFile file(output);
+    Outputs outputs;
+    OutputFile& file = outputs.add(output);
     write_npy_header(file, kTypeOf<T>, {reader->count(), atoms.rows()});
     const Index step = std::clamp<Index>((Index{1} << 20) / atoms.rows(), 1, 4096);
     for (Index first = 0; first < reader->count(); first += step) {
@@ -96,7 +100,7 @@ struct Reconstruct {
       const Matrix<T> signals = session.compute([&](auto&) { return reconstruct(chunk, atoms); });
       file.write(std::span(signals.data(), signals.size()));
     }
-    file.commit();
+    outputs.commit();
     return {.json = {{"signals", reader->count()}, {"length", atoms.rows()}},
             .text = fmt::format("Reconstructed {} signals.\n", reader->count())};
   }

@@ -8,6 +8,7 @@
 #include "atom_sheet.h"
 #include "command.h"
 #include "files/signal_file.h"
+#include "outputs.h"
 #include "report.h"
 #include "session.h"
 #include "syntax.h"
@@ -21,12 +22,10 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kCheckpointInterval(1);
 
 template <class T>
-void save_checkpoint(const Path& path, const Learner<T>& learner) {
+void write_checkpoint(OutputFile& file, const Learner<T>& learner) {
   const std::vector<std::uint8_t> bytes = learner.save();
-  OutputFile file(path);
   file.write(std::span(bytes));
   file.sync();
-  file.commit();
 }
 
 template <class T>
@@ -110,16 +109,20 @@ struct Learn {
       session.compute([&](const Execution& execution) { learner.partial_fit(data, execution); });
     } else {
       fit(learner, file.held_if_small(session.stopwatch()), session);
+      keep(learner);
     }
-    keep(learner);
 
     const Learned<T> learned = session.compute([&](auto&) { return learner.result(); });
-    save_matrix(output, learned.dictionary);
-    if (blocks_output) save_blocks(*blocks_output, learned.blocks);
+    Outputs outputs;
+    write_matrix(outputs.add(output), learned.dictionary);
+    if (blocks_output) write_blocks(outputs.add(*blocks_output), learned.blocks);
     if (picture) {
-      save_picture(*picture,
-                   draw_atoms(learned.dictionary.template cast<double>(), learned.blocks));
+      write_picture(outputs.add(*picture),
+                    draw_atoms(learned.dictionary.template cast<double>(), learned.blocks));
     }
+    // A stream moves on only with its results, or running again would learn these signals twice.
+    if (stream && checkpoint) write_checkpoint(outputs.add(*checkpoint), learner);
+    outputs.commit();
     return {.json = as_json(learned), .text = summarize(learned)};
   }
 
@@ -153,7 +156,10 @@ struct Learn {
 
   template <class T>
   void keep(const Learner<T>& learner) const {
-    if (checkpoint && learner.started()) save_checkpoint(*checkpoint, learner);
+    if (!checkpoint || !learner.started()) return;
+    OutputFile file(*checkpoint);
+    write_checkpoint(file, learner);
+    file.commit();
   }
 };
 

@@ -9,6 +9,7 @@
 #include "command.h"
 #include "files/picture.h"
 #include "interrupt.h"
+#include "outputs.h"
 #include "report.h"
 #include "session.h"
 #include "syntax.h"
@@ -120,8 +121,10 @@ struct Denoise {
       dictionary = std::move(denoised.dictionary);
       return std::move(denoised.image);
     });
-    save_picture(to, picture);
-    if (dictionary_output) save_matrix(*dictionary_output, dictionary);
+    Outputs outputs;
+    write_picture(outputs.add(to), picture);
+    if (dictionary_output) write_matrix(outputs.add(*dictionary_output), dictionary);
+    outputs.commit();
     return sigma;
   }
 };
@@ -148,7 +151,9 @@ struct Inpaint {
         return inpaint(view, missing.view(), options, execution);
       });
     });
-    save_picture(output, picture);
+    Outputs outputs;
+    write_picture(outputs.add(output), picture);
+    outputs.commit();
     return {};
   }
 

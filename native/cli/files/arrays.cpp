@@ -39,8 +39,8 @@ std::vector<int> load_blocks(const Path& path) {
   return blocks;
 }
 
-void save_blocks(const Path& path, const std::vector<int>& blocks) {
-  save_npy(path, std::span(blocks), {std::ssize(blocks)});
+void write_blocks(OutputFile& file, const std::vector<int>& blocks) {
+  write_npy(file, std::span(blocks), {std::ssize(blocks)});
 }
 
 }  // namespace atomsmith::cli

@@ -36,12 +36,12 @@ Matrix<T> load_dictionary(const Path& path) {
 }
 
 template <class T>
-void save_matrix(const Path& path, const Matrix<T>& matrix) {
-  save_npy(path, std::span<const T>(matrix.data(), matrix.size()), {matrix.cols(), matrix.rows()});
+void write_matrix(OutputFile& file, const Matrix<T>& matrix) {
+  write_npy(file, std::span<const T>(matrix.data(), matrix.size()), {matrix.cols(), matrix.rows()});
 }
 
 /// Each atom's block number.
 std::vector<int> load_blocks(const Path& path);
-void save_blocks(const Path& path, const std::vector<int>& blocks);
+void write_blocks(OutputFile& file, const std::vector<int>& blocks);
 
 }  // namespace atomsmith::cli

@@ -16,23 +16,21 @@ Index rows_in_buffer(Index atoms) { return std::max<Index>(1, 65536 / atoms); }
 template <class T>
 class DenseWriter : public CodeWriter<T> {
  public:
-  DenseWriter(const Path& path, Index count, Index atoms)
-      : file_(path), buffer_(atoms, rows_in_buffer(atoms)) {
-    write_npy_header(file_, kTypeOf<T>, {count, atoms});
+  DenseWriter(OutputFile& file, Index count, Index atoms)
+      : file_(&file), buffer_(atoms, rows_in_buffer(atoms)) {
+    write_npy_header(file, kTypeOf<T>, {count, atoms});
   }
 
   void write(const Codes<T>& codes) override {
     for (Index first = 0; first < codes.count(); first += buffer_.cols()) {
       const Index count = std::min(buffer_.cols(), codes.count() - first);
       buffer_.leftCols(count) = codes.matrix().middleCols(first, count);
-      file_.write(std::span(buffer_.data(), count * buffer_.rows()));
+      file_->write(std::span(buffer_.data(), count * buffer_.rows()));
     }
   }
 
-  void commit() override { file_.commit(); }
-
  private:
-  OutputFile file_;
+  OutputFile* file_;
   Matrix<T> buffer_;
 };
 
@@ -72,9 +70,11 @@ class DenseReader : public CodeReader<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<CodeWriter<T>> create_code_file(const Path& path, Index count, Index atoms) {
-  if (extension_of(path) == ".mtx") return std::make_unique<MarketWriter<T>>(path, count, atoms);
-  return std::make_unique<DenseWriter<T>>(path, count, atoms);
+std::unique_ptr<CodeWriter<T>> create_code_file(OutputFile& file, Index count, Index atoms) {
+  if (extension_of(file.path()) == ".mtx") {
+    return std::make_unique<MarketWriter<T>>(file, count, atoms);
+  }
+  return std::make_unique<DenseWriter<T>>(file, count, atoms);
 }
 
 template <class T>
@@ -83,8 +83,8 @@ std::unique_ptr<CodeReader<T>> open_code_file(const Path& path) {
   return std::make_unique<DenseReader<T>>(path);
 }
 
-template std::unique_ptr<CodeWriter<float>> create_code_file(const Path&, Index, Index);
-template std::unique_ptr<CodeWriter<double>> create_code_file(const Path&, Index, Index);
+template std::unique_ptr<CodeWriter<float>> create_code_file(OutputFile&, Index, Index);
+template std::unique_ptr<CodeWriter<double>> create_code_file(OutputFile&, Index, Index);
 template std::unique_ptr<CodeReader<float>> open_code_file(const Path&);
 template std::unique_ptr<CodeReader<double>> open_code_file(const Path&);
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "atomsmith/codes.h"
-#include "errors.h"
+#include "files/file.h"
 
 namespace atomsmith::cli {
 
@@ -16,7 +16,7 @@ class CodeWriter {
 
   /// Adds the codes of the next signals.
   virtual void write(const Codes<T>& codes) = 0;
-  virtual void commit() = 0;
+  virtual void finish() {}
 };
 
 template <class T>
@@ -33,7 +33,7 @@ class CodeReader {
 
 /// The path's extension picks the format.
 template <class T>
-std::unique_ptr<CodeWriter<T>> create_code_file(const Path& path, Index count, Index atoms);
+std::unique_ptr<CodeWriter<T>> create_code_file(OutputFile& file, Index count, Index atoms);
 
 template <class T>
 std::unique_ptr<CodeReader<T>> open_code_file(const Path& path);

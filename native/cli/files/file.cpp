@@ -91,7 +91,11 @@ void OutputFile::write_bytes(std::span<const std::byte> bytes) {
   }
 }
 
-void OutputFile::rewind() { check(::lseek(descriptor_, 0, SEEK_SET) == 0); }
+void OutputFile::rewind() {
+  if (::lseek(descriptor_, 0, SEEK_SET) != 0) {
+    throw FileError(path_, "is a pipe, but this format needs a file");
+  }
+}
 
 void OutputFile::sync() { check(draft_.empty() || ::fsync(descriptor_) == 0); }
 

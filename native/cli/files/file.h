@@ -30,6 +30,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  [[nodiscard]] const Path& path() const { return path_; }
+
   /// Throws FileError unless the disk has room for so many bytes.
   void require_space(double bytes) const;
 
@@ -38,7 +40,7 @@ class OutputFile {
     write_bytes(std::as_bytes(values));
   }
 
-  /// Goes back to the first byte, to write over a header.
+  /// Goes back to the first byte, to write over a header. A pipe cannot.
   void rewind();
 
   /// Waits until the bytes are on the disk, so that they outlast a power cut too.

@@ -6,16 +6,20 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "files/decimal.h"
+
 namespace atomsmith::cli {
 namespace {
 
 constexpr Index kMaxCount = std::numeric_limits<std::int32_t>::max();
+constexpr Index kBufferBytes = Index{1} << 18;
 
 struct Banner {
   bool has_values = true;
@@ -92,46 +96,47 @@ class Lines {
 }  // namespace
 
 template <class T>
-MarketWriter<T>::MarketWriter(const Path& path, Index count, Index atoms)
-    : file_(path), count_(count), atoms_(atoms) {
+MarketWriter<T>::Label::Label(Index number)
+    : size(fmt::format_to(text.data(), FMT_COMPILE("{} "), number) - text.data()) {}
+
+template <class T>
+char* MarketWriter<T>::Label::write(char* out) const {
+  std::memcpy(out, text.data(), text.size());
+  return out + size;
+}
+
+template <class T>
+MarketWriter<T>::MarketWriter(OutputFile& file, Index count, Index atoms)
+    : file_(&file), count_(count), buffer_(kBufferBytes + (2 * sizeof(Label)) + kDecimalBytes) {
+  for (Index column = 1; column <= atoms; ++column) columns_.emplace_back(column);
   write_header();
 }
 
 template <class T>
 void MarketWriter<T>::write_header() {
   // The entries are counted last. A comment of spaces keeps the header's length the same.
-  const std::string sizes = fmt::format("{} {} {}", count_, atoms_, entries_);
+  const std::string sizes = fmt::format("{} {} {}", count_, columns_.size(), entries_);
   const std::string header = fmt::format(
       "%%MatrixMarket matrix coordinate real general\n%{:{}}\n{}\n", "", 48 - sizes.size(), sizes);
-  file_.write(std::span(header));
+  file_->rewind();
+  file_->write(std::span(header));
 }
 
 template <class T>
 void MarketWriter<T>::write(const Codes<T>& codes) {
-  constexpr Index kBufferBytes = Index{1} << 18;
-  constexpr Index kLongestLine = 64;
-  std::vector<char> buffer(kBufferBytes + kLongestLine);
-  char* end = buffer.data();
-  const auto flush = [&] {
-    file_.write(std::span(buffer.data(), std::exchange(end, buffer.data())));
-  };
+  char* const start = buffer_.data();
+  char* end = start;
+  const auto flush = [&] { file_->write(std::span(start, std::exchange(end, start))); };
   for (Index n = 0; n < codes.count(); ++n) {
-    const fmt::format_int row(++rows_written_);
+    const Label row(++rows_written_);
     for (auto at = codes.indptr[n]; at < codes.indptr[n + 1]; ++at) {
-      end = std::copy_n(row.data(), row.size(), end);
-      end = fmt::format_to(end, FMT_COMPILE(" {} {}\n"), codes.indices[at] + 1, codes.values[at]);
-      if (end - buffer.data() >= kBufferBytes) flush();
+      end = write_decimal(columns_[codes.indices[at]].write(row.write(end)), codes.values[at]);
+      *end++ = '\n';
+      if (end - start >= kBufferBytes) flush();
     }
   }
   flush();
   entries_ += std::ssize(codes.values);
-}
-
-template <class T>
-void MarketWriter<T>::commit() {
-  file_.rewind();
-  write_header();
-  file_.commit();
 }
 
 template <class T>
@@ -170,12 +175,14 @@ template <class T>
 void MarketReader<T>::read(Index first, Index count, Codes<T>& codes) {
   auto entry = std::ranges::lower_bound(entries_, first, {}, &Entry::row);
   for (Index row = first; row < first + count; ++row) {
-    for (std::int32_t last = -1; entry != entries_.end() && entry->row() == row; ++entry) {
-      if (std::exchange(last, entry->col()) != entry->col()) {
-        codes.indices.push_back(entry->col());
-        codes.values.push_back(0);
-      }
-      codes.values.back() += entry->value();
+    const auto in_row = [&] { return entry != entries_.end() && entry->row() == row; };
+    while (in_row()) {
+      const std::int32_t atom = entry->col();
+      T sum = 0;
+      for (; in_row() && entry->col() == atom; ++entry) sum += entry->value();
+      if (sum == 0) continue;
+      codes.indices.push_back(atom);
+      codes.values.push_back(sum);
     }
     codes.indptr.push_back(static_cast<std::int32_t>(codes.values.size()));
   }

@@ -4,6 +4,7 @@
 // "row column value" for each entry, counted from 1.
 
 #include <Eigen/SparseCore>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -15,22 +16,33 @@ namespace atomsmith::cli {
 template <class T>
 class MarketWriter : public CodeWriter<T> {
  public:
-  MarketWriter(const Path& path, Index count, Index atoms);
+  MarketWriter(OutputFile& file, Index count, Index atoms);
 
   void write(const Codes<T>& codes) override;
-  void commit() override;
+  void finish() override { write_header(); }
 
  private:
+  /// A number and a space. Copying all of the array is faster than copying just those.
+  struct Label {
+    explicit Label(Index number);
+    char* write(char* out) const;
+
+    std::array<char, 15> text{};
+    std::uint8_t size;
+  };
+
   void write_header();
 
-  OutputFile file_;
+  OutputFile* file_;
   Index count_;
-  Index atoms_;
+  std::vector<Label> columns_;
+  std::vector<char> buffer_;
   Index rows_written_ = 0;
   Index entries_ = 0;
 };
 
-/// Entries may come in any order, so all of them are held. Those at one place add up.
+/// Entries may come in any order, so all of them are held. Those at one place add up, and a
+/// zero counts as no entry, as it does in a dense file.
 template <class T>
 class MarketReader : public CodeReader<T> {
  public:

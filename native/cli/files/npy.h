@@ -49,11 +49,9 @@ class NpyReader {
 void write_npy_header(OutputFile& file, NumberType type, const Shape& shape);
 
 template <class T>
-void save_npy(const Path& path, std::span<const T> values, const Shape& shape) {
-  OutputFile file(path);
+void write_npy(OutputFile& file, std::span<const T> values, const Shape& shape) {
   write_npy_header(file, kTypeOf<T>, shape);
   file.write(values);
-  file.commit();
 }
 
 }  // namespace atomsmith::cli

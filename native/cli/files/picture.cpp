@@ -71,18 +71,16 @@ void check_format(const Path& path, const Picture& picture) {
   static_cast<void>(image_codec().encode(path, pixel));
 }
 
-void save_picture(const Path& path, const Picture& picture) {
-  if (is_array(path)) {
+void write_picture(OutputFile& file, const Picture& picture) {
+  if (is_array(file.path())) {
     Shape shape{picture.height, picture.width};
     if (picture.channels > 1 || picture.channel_axis) shape.push_back(picture.channels);
-    std::visit([&](const auto& samples) { save_npy(path, std::span(samples), shape); },
+    std::visit([&](const auto& samples) { write_npy(file, std::span(samples), shape); },
                picture.samples);
     return;
   }
-  const std::vector<unsigned char> bytes = image_codec().encode(path, picture);
-  OutputFile file(path);
+  const std::vector<unsigned char> bytes = image_codec().encode(file.path(), picture);
   file.write(std::span(bytes));
-  file.commit();
 }
 
 }  // namespace atomsmith::cli

@@ -3,7 +3,7 @@
 #include <any>
 #include <vector>
 
-#include "errors.h"
+#include "files/file.h"
 #include "files/numbers.h"
 
 namespace atomsmith::cli {
@@ -27,6 +27,6 @@ Picture load_picture(const Path& path);
 /// Throws FileError if the path's format cannot keep such a picture's type and channels.
 void check_format(const Path& path, const Picture& picture);
 
-void save_picture(const Path& path, const Picture& picture);
+void write_picture(OutputFile& file, const Picture& picture);
 
 }  // namespace atomsmith::cli
