@@ -7,6 +7,7 @@
 #include "atomsmith/describe.h"
 #include "atomsmith/synthetic.h"
 #include "core/learning.h"
+#include "learning/block_swap.h"
 
 namespace atomsmith {
 namespace {
@@ -99,6 +100,27 @@ TEST(BlockLearning, BlocksOfOneGiveThePlainLearnersBits) {
         << block;
     EXPECT_EQ(std::set(learned.blocks.begin(), learned.blocks.end()).size(), 30U);
   }
+}
+
+TEST(BlockLearning, SwapsAUselessBlockForAMissingOne) {
+  const Problem problem = make_problem(kPoster, 20, 1);
+  const LearnOptions options{.atoms = 60,
+                             .coding = {.blocks = problem.blocks, .block_sparsity = 2}};
+  const Plan plan(options, 30);
+  State<double> state{.blocks = problem.blocks, .energy = 1};
+  const Training<double> training{options, plan, state, Job(), 1};
+  const auto signals = Batch<double>::of(problem.signals);
+
+  Dense atoms = problem.dictionary;
+  Random random(2);
+  atoms.middleCols(9, 3) = gaussian(30, 3, random).colwise().normalized();
+  EXPECT_THAT(swap_block(training, signals, atoms, training.job), testing::ElementsAre(9, 10, 11));
+  EXPECT_EQ(score_recovery(problem.dictionary, atoms, problem.blocks, problem.blocks).percent, 100);
+
+  // A twin is worth as little as a stranger.
+  atoms.middleCols(9, 3) = atoms.middleCols(0, 3);
+  EXPECT_THAT(swap_block(training, signals, atoms, training.job), testing::SizeIs(3));
+  EXPECT_EQ(score_recovery(problem.dictionary, atoms, problem.blocks, problem.blocks).percent, 100);
 }
 
 TEST(BlockLearning, HoldsAGivenStructureFixed) {

@@ -13,8 +13,11 @@ enum class Proximity : std::uint8_t {
   kOverlap,  ///< |A ∩ B|
   kJaccard,  ///< |A ∩ B| / |A ∪ B|
   kCosine,   ///< |A ∩ B| / √(|A|·|B|)
+  kAuto,     ///< The cosine for the `auto` learner, and otherwise the overlap.
 };
-constexpr auto names_of(Proximity /*tag*/) { return std::array{"overlap", "jaccard", "cosine"}; }
+constexpr auto names_of(Proximity /*tag*/) {
+  return std::array{"overlap", "jaccard", "cosine", "auto"};
+}
 
 /// How close two blocks are.
 enum class Linkage : std::uint8_t {
@@ -27,7 +30,7 @@ constexpr auto names_of(Linkage /*tag*/) { return std::array{"union", "average",
 /// The defaults are the sparse agglomerative clustering (SAC) of Zelnik-Manor, Rosenblum and Eldar.
 struct StructureOptions {
   std::optional<int> block_size;
-  Proximity proximity = Proximity::kOverlap;
+  Proximity proximity = Proximity::kAuto;
   Linkage linkage = Linkage::kUnion;
 
   void describe(auto&& field) {

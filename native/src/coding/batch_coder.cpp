@@ -72,13 +72,21 @@ void BatchCoder<T>::expect(Index signals, const Job& job) {
 }
 
 template <class T>
-void BatchCoder<T>::set_hidden(Index atom, bool hidden) {
-  // With no scale and no row of the Gram matrix, its correlation is zero and stays so.
-  if (hidden) hidden_scale_ = atoms_.metric.scale[atom];
-  atoms_.metric.scale[atom] = hidden ? 0 : hidden_scale_;
+void BatchCoder<T>::set_hidden(Index block, bool hidden) {
+  // With no scale and no row of the Gram matrix, an atom's correlation is zero and stays so.
+  const auto size = atoms_.layout.block_size[block];
+  const auto starts = std::span(atoms_.layout.layer_start).first(size);
   kernels::Padded<T>& gram = atoms_.gram;
-  for (Index k = 0; k < gram.cols(); ++k) {
-    if (k != atom) gram(atom, k) = hidden ? 0 : gram(k, atom);
+  hidden_scales_.resize(size);
+  for (int layer = 0; layer < size; ++layer) {
+    const Index atom = starts[layer] + block;
+    if (hidden) hidden_scales_[layer] = atoms_.metric.scale[atom];
+    atoms_.metric.scale[atom] = hidden ? 0 : hidden_scales_[layer];
+    // The block's own columns are not read meanwhile, and keep the values to restore.
+    for (Index k = 0; k < gram.cols(); ++k) {
+      if (std::ranges::find(starts, k - block) == starts.end())
+        gram(atom, k) = hidden ? 0 : gram(k, atom);
+    }
   }
 }
 

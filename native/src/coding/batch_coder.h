@@ -32,8 +32,8 @@ class BatchCoder {
 
   [[nodiscard]] const kernels::Atoms<T>& atoms() const { return atoms_; }
 
-  /// Keeps an atom out of the codes, or lets the last such back in. Not for block OMP.
-  void set_hidden(Index atom, bool hidden);
+  /// Keeps an atom, or a block of the layout, out of the codes, or lets the last such back in.
+  void set_hidden(Index block, bool hidden);
 
   /// For callers with a loop and threads of their own: one for each thread.
   [[nodiscard]] std::unique_ptr<kernels::Pursuit<T>> pursuit() const {
@@ -43,7 +43,7 @@ class BatchCoder {
  private:
   Rule rule_;
   kernels::Atoms<T> atoms_;
-  T hidden_scale_ = 0;
+  std::vector<T> hidden_scales_;
 };
 
 /// Adds the codes of `more` to the end of `codes`.

@@ -11,6 +11,9 @@ namespace atomsmith::kernels {
 /// The atoms of each block, in order of first appearance. Without labels, each atom is alone.
 std::vector<std::vector<int>> list_blocks(Index atoms, std::span<const int> labels);
 
+/// The same with the largest blocks first, which is how a `Layout` numbers them.
+std::vector<std::vector<int>> blocks_by_size(Index atoms, std::span<const int> labels);
+
 /// An order of the atoms in which one vector holds one atom of each of many blocks.
 ///
 /// The blocks are sorted by falling size. Layer i holds the i-th atom of every block that has one,

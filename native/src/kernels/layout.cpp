@@ -18,6 +18,12 @@ std::vector<std::vector<int>> list_blocks(Index atoms, std::span<const int> labe
   return members;
 }
 
+std::vector<std::vector<int>> blocks_by_size(Index atoms, std::span<const int> labels) {
+  auto members = list_blocks(atoms, labels);
+  std::ranges::stable_sort(members, std::greater(), &std::vector<int>::size);
+  return members;
+}
+
 Layout::Layout(Index atoms, std::span<const int> blocks) : layer_start{0} {
   if (blocks.empty()) {
     layer_start.push_back(atoms);
@@ -26,8 +32,7 @@ Layout::Layout(Index atoms, std::span<const int> blocks) : layer_start{0} {
     std::iota(atom_at.begin(), atom_at.end(), 0);
     return;
   }
-  auto members = list_blocks(atoms, blocks);
-  std::ranges::stable_sort(members, std::greater(), &std::vector<int>::size);
+  const auto members = blocks_by_size(atoms, blocks);
   for (const auto& block : members) block_size.push_back(static_cast<int>(block.size()));
   for (std::size_t layer = 0; layer < members.front().size(); ++layer) {
     for (const auto& block : members) {

@@ -10,6 +10,7 @@
 
 #include "kernels/eigen.h"
 #include "learning/algorithms.h"
+#include "learning/block_swap.h"
 #include "learning/contest.h"
 #include "learning/dictionary.h"
 #include "learning/least_squares.h"
@@ -27,6 +28,7 @@ constexpr int kPatientRounds = 36;
 constexpr double kWorthwhileGain = 0.03;
 constexpr int kLeastSettlingSteps = 12 * kRoundSteps;
 constexpr double kCoolingSteps = 10;
+constexpr int kMostSwaps = 8;
 
 /// Enough signals for each atom to have about 80 users among them.
 Index sample_size(const Plan& plan) {
@@ -50,13 +52,14 @@ bool has_levelled(const std::vector<double>& costs) {
 template <class T>
 class Auto {
  public:
-  /// `sample` stands for all signals, of which there are `count`.
-  Auto(const Training<T>& training, const Batch<T>& sample, double count)
+  /// `wide` stands for all signals, of which there are `count`; its first `size` do for most work.
+  Auto(const Training<T>& training, const Batch<T>& wide, Index size, double count)
       : training_(training),
         plan_(training.plan),
         state_(training.state),
-        sample_(sample),
-        lens_(sample),
+        wide_(wide),
+        sample_(wide.slice(0, size)),
+
         count_(count),
         random_(training.random()) {
     if (state_.working.size() > 0) return;
@@ -73,10 +76,7 @@ class Auto {
     update(batch, job, tally);
     const T weight = searching() ? T{0.3} : T{2} / static_cast<T>(++state_.settled);
     state_.dictionary += weight * (state_.working.leftCols(plan_.atoms) - state_.dictionary);
-    if (++state_.steps % kRoundSteps == 0) {
-      if (searching()) replace_losers(job.part(1, 1));
-      organise(job.part(1, 1));
-    }
+    if (++state_.steps % kRoundSteps == 0) end_round(job.part(1, 1));
   }
 
   /// Finds the blocks. If they are given, the atoms move to the places that suit them.
@@ -84,6 +84,7 @@ class Auto {
     if (plan_.block_size <= 1 || !(searching() || plan_.finds_blocks)) return;
     StructureOptions options = training_.options.structure;
     options.block_size = plan_.block_size;
+    if (options.proximity == Proximity::kAuto) options.proximity = Proximity::kCosine;
     const std::vector<int> found =
         group_atoms<T>(state_.dictionary, plan_.rule, options, sample_, job);
     if (plan_.finds_blocks) {
@@ -98,6 +99,7 @@ class Auto {
 
  private:
   [[nodiscard]] bool searching() const { return state_.settled == 0; }
+  const Lens<T>& lens() { return lens_ ? *lens_ : lens_.emplace(sample_); }
   void make_unit() { normalise(state_.working, training_.options.nonnegative_atoms, random_); }
 
   /// The share of MOD's step to take. It cools only until a batch's noise is that of all the data:
@@ -131,9 +133,10 @@ class Auto {
     const bool remembers = state_.gram.size() > 0;
     if (remembers) view(sums.gram) = static_cast<T>(1 - heat / 2) * state_.gram;
     // The lens helps to find the right atoms, but the last word goes to the caller's own error.
-    const Lens<T> lens = heat > 0.25 ? lens_ : Lens<T>();
+
     const double error =
-        Pass<T>(state_.working, rule, state_.blocks, tally, lens).add(batch, job, sums);
+        Pass<T>(state_.working, rule, state_.blocks, tally, heat > 0.25 ? lens() : Lens<T>())
+            .add(batch, job, sums);
     if (!remembers) view(sums.gram) *= 2;
     state_.gram = view(sums.gram);
 
@@ -145,13 +148,25 @@ class Auto {
     make_unit();
   }
 
+  void end_round(const Job& job) {
+    if (searching()) replace_losers(job);
+    organise(job);
+    if (searching() && has_levelled(state_.costs)) {
+      state_.working = state_.dictionary;
+      make_unit();
+      state_.settled = 1;
+    } else if (plan_.block_size > 1 && !state_.costs.empty() && state_.settled == 1 + kRoundSteps) {
+      swap_blocks(job);  // One round after the search, the blocks have taken shape.
+    }
+  }
+
   void replace_losers(const Job& job) {
     const Index spares = state_.working.cols() - plan_.atoms;
     kernels::Padded<T> atoms;
     kernels::Padded<T> signals;
     const Contest contest =
-        hold_contest<T>(lens_.apply(Batch<T>::of(state_.working), atoms).matrix(),
-                        plan_.rule.atom_by_atom(), lens_.apply(sample_, signals), spares, job);
+        hold_contest<T>(lens().apply(Batch<T>::of(state_.working), atoms).matrix(),
+                        plan_.rule.atom_by_atom(), {}, lens().apply(sample_, signals), spares, job);
     Index winner = plan_.atoms;
     for (const int loser : contest.losers) {
       if (loser >= plan_.atoms) continue;
@@ -159,34 +174,40 @@ class Auto {
       state_.dictionary.col(loser) = state_.working.col(loser) = state_.working.col(winner++);
     }
     Matrix<T> newcomers;
-    sample_.gather(contest.worst_served, newcomers);
+    sample_.gather(std::span(contest.worst_served).first(std::min(spares, sample_.count)),
+                   newcomers);
     state_.working.rightCols(newcomers.cols()) = newcomers;
     state_.gram = {};
     make_unit();
     state_.costs.push_back(contest.cost);
     state_.noise = contest.noise;
-    if (has_levelled(state_.costs)) {
+  }
+
+  void swap_blocks(const Job& job) {
+    for (int swap = 0; swap < kMostSwaps; ++swap) {
+      const std::vector<int> block = swap_block(training_, wide_, state_.working, job);
+      if (block.empty()) return;
+      state_.dictionary(all, block) = state_.working(all, block);
+      state_.gram = {};
       organise(job);
-      state_.working = state_.dictionary;
-      make_unit();
-      state_.settled = 1;
     }
   }
 
   /// The atoms block by block, the largest blocks first.
   [[nodiscard]] std::vector<int> by_block(const std::vector<int>& labels) const {
-    auto blocks = kernels::list_blocks(plan_.atoms, labels);
-    std::ranges::stable_sort(blocks, std::greater(), &std::vector<int>::size);
     std::vector<int> atoms;
-    for (const auto& block : blocks) atoms.insert(atoms.end(), block.begin(), block.end());
+    for (const auto& block : kernels::blocks_by_size(plan_.atoms, labels)) {
+      atoms.insert(atoms.end(), block.begin(), block.end());
+    }
     return atoms;
   }
 
   const Training<T>& training_;
   const Plan& plan_;
   State<T>& state_;
+  Batch<T> wide_;
   Batch<T> sample_;
-  Lens<T> lens_;
+  std::optional<Lens<T>> lens_;
   double count_;
   Random random_;
 };
@@ -205,7 +226,7 @@ void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
   spread.gather(order, drawn);
   const Batch<T> sample = Batch<T>::of(drawn, spread.masked);
 
-  Auto<T> learner(training, sample.slice(0, sample_size(plan)), signals.signal_count());
+  Auto<T> learner(training, sample, sample_size(plan), signals.signal_count());
   Random random = training.random();
   for_each_minibatch(
       signals, auto_feed(training.options, plan).size, random, training.job,
@@ -222,7 +243,7 @@ void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
 
 template <class T>
 void auto_stream(const Training<T>& training, const Batch<T>& recent, Index count) {
-  Auto<T> learner(training, recent, training.state.seen + count);
+  Auto<T> learner(training, recent, recent.count, training.state.seen + count);
   learner.learn(recent.last(count), training.job, &training.state.tally);
   // A short stream has blocks too.
   if (training.state.steps < kRoundSteps) learner.organise(training.job.part(1, 1));

@@ -9,7 +9,7 @@ namespace atomsmith {
 namespace {
 
 double proximity(Proximity measure, double both, double first, double second) {
-  if (measure == Proximity::kOverlap || both <= 0) return both;
+  if (measure == Proximity::kOverlap || measure == Proximity::kAuto || both <= 0) return both;
   return both /
          (measure == Proximity::kJaccard ? first + second - both : std::sqrt(first * second));
 }

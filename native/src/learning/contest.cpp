@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <numeric>
 
@@ -30,45 +31,59 @@ double price(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
   return total;
 }
 
+/// It judges blocks, numbered as in the coder's layout. Without a structure, each atom is a block.
 template <class T>
 class Jury {
  public:
-  Jury(const MatrixRef<T>& atoms, const Rule& rule, const Batch<T>& signals, const Job& job)
+  Jury(const MatrixRef<T>& atoms, const Rule& rule, std::span<const int> blocks,
+       const Batch<T>& signals, const Job& job)
       : rule_(rule),
         signals_(signals),
-        coder_(atoms, rule),
+        coder_(atoms, rule, blocks),
         pursuit_(coder_.pursuit()),
         dictionary_(kernels::pad(atoms)),
-        users_(atoms.cols()),
+        members_(kernels::blocks_by_size(atoms.cols(), blocks)),
+        block_of_(atoms.cols()),
+        users_(members_.size()),
         codes_(coder_.code(signals, job)) {
     costs_ = costs_of(signals);
     median_error_ = quantile(errors_, 0.5);
+    for (int block = 0; block < size(); ++block) {
+      for (const int atom : members_[block]) block_of_[atom] = block;
+    }
     for (int n = 0; n < signals.count; ++n) {
-      for_each_entry(codes_, n, [&](Index atom, T) { users_[atom].push_back(n); });
+      for_each_entry(codes_, n, [&](Index atom, T) {
+        std::vector<int>& users = users_[block_of_[atom]];
+        if (users.empty() || users.back() != n) users.push_back(n);
+      });
     }
   }
 
-  /// How much the cost would rise without the atom, judging by at most `sample` of its users.
-  double worth(Index atom, Index sample) {
-    const std::span<const int> users = users_[atom];
+  [[nodiscard]] Index size() const { return std::ssize(members_); }
+  [[nodiscard]] const std::vector<int>& members(Index block) const { return members_[block]; }
+
+  /// How much the cost would rise without the block, judging by at most `sample` of its users.
+  double worth(Index block, Index sample) {
+    const std::span<const int> users = users_[block];
     if (users.empty()) return 0;
     const auto asked = users.first(std::min(sample, std::ssize(users)));
-    coder_.set_hidden(atom, true);
+    coder_.set_hidden(block, true);
     const std::vector<double> costs = recode(asked);
-    coder_.set_hidden(atom, false);
+    coder_.set_hidden(block, false);
     double rise = 0;
     for (std::size_t i = 0; i < asked.size(); ++i) rise += costs[i] - costs_[asked[i]];
     return rise * static_cast<double>(users.size()) / static_cast<double>(asked.size());
   }
 
-  void drop(Index atom) {
-    coder_.set_hidden(atom, true);
-    const std::vector<int> users = std::move(users_[atom]);
+  void drop(Index block) {
+    coder_.set_hidden(block, true);
+    const std::vector<int> users = std::move(users_[block]);
     const std::vector<double> costs = recode(users);
     for (Index i = 0; i < std::ssize(users); ++i) {
       costs_[users[i]] = costs[i];
       for_each_entry(codes_, i, [&](Index other, T) {
-        if (std::ranges::count(users_[other], users[i]) == 0) users_[other].push_back(users[i]);
+        std::vector<int>& others = users_[block_of_[other]];
+        if (std::ranges::count(others, users[i]) == 0) others.push_back(users[i]);
       });
     }
   }
@@ -79,14 +94,11 @@ class Jury {
 
   [[nodiscard]] double median_error() const { return median_error_; }
 
-  /// The signals of the highest cost.
-  [[nodiscard]] std::vector<int> worst_served(Index count) const {
+  [[nodiscard]] std::vector<int> by_falling_cost() const {
     std::vector<int> order(costs_.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto end = order.begin() + std::min(count, std::ssize(order));
-    std::ranges::partial_sort(order, end, std::greater(),
-                              [&](int n) { return std::pair(costs_[n], n); });
-    return {order.begin(), end};
+    std::ranges::sort(order, std::greater(), [&](int n) { return std::pair(costs_[n], n); });
+    return order;
   }
 
  private:
@@ -113,6 +125,8 @@ class Jury {
   BatchCoder<T> coder_;
   std::unique_ptr<kernels::Pursuit<T>> pursuit_;
   kernels::Padded<T> dictionary_;
+  std::vector<std::vector<int>> members_;
+  std::vector<int> block_of_;
   std::vector<std::vector<int>> users_;
   std::vector<double> costs_;
   double median_error_ = 0;
@@ -124,37 +138,38 @@ class Jury {
 }  // namespace
 
 template <class T>
-Contest hold_contest(const MatrixRef<T>& atoms, const Rule& rule, const Batch<T>& signals,
-                     Index count, const Job& job) {
-  constexpr Index kGlance = 8;  // Users that give a first idea of an atom's worth.
-  Jury<T> jury(atoms, rule, signals, job.part(0, 0.5));
-  std::vector<double> worth(atoms.cols());
+Contest hold_contest(const MatrixRef<T>& atoms, const Rule& rule, std::span<const int> blocks,
+                     const Batch<T>& signals, Index count, const Job& job) {
+  constexpr Index kGlance = 8;  // Users that give a first idea of a block's worth.
+  Jury<T> jury(atoms, rule, blocks, signals, job.part(0, 0.5));
+  std::vector<double> worth(jury.size());
   job.part(0.5, 1).alone().for_each(
-      atoms.cols(), [&](Index atom, int) { worth[atom] = jury.worth(atom, kGlance); });
+      jury.size(), [&](Index block, int) { worth[block] = jury.worth(block, kGlance); });
 
-  // An atom loses only on a full hearing since the last one went, which may have raised its worth.
+  // A block loses only on a full hearing since the last one went, which may have raised its worth.
   Contest contest;
-  std::vector<Index> heard_after(atoms.cols(), -1);
-  while (std::ssize(contest.losers) < count) {
-    const auto atom = static_cast<int>(std::ranges::min_element(worth) - worth.begin());
-    if (std::exchange(heard_after[atom], std::ssize(contest.losers)) < std::ssize(contest.losers)) {
-      worth[atom] = jury.worth(atom, signals.count);
+  std::vector<Index> heard_after(jury.size(), -1);
+  for (Index dropped = 0; dropped < count;) {
+    const Index block = std::ranges::min_element(worth) - worth.begin();
+    if (std::exchange(heard_after[block], dropped) < dropped) {
+      worth[block] = jury.worth(block, signals.count);
       job.report(1);
     } else {
-      jury.drop(atom);
-      worth[atom] = std::numeric_limits<double>::infinity();
-      contest.losers.push_back(atom);
+      jury.drop(block);
+      worth[block] = std::numeric_limits<double>::infinity();
+      std::ranges::copy(jury.members(block), std::back_inserter(contest.losers));
+      ++dropped;
     }
   }
   contest.cost = jury.mean_cost();
   contest.noise = jury.median_error() / static_cast<double>(signals.length);
-  contest.worst_served = jury.worst_served(count);
+  contest.worst_served = jury.by_falling_cost();
   return contest;
 }
 
-template Contest hold_contest(const MatrixRef<float>&, const Rule&, const Batch<float>&, Index,
-                              const Job&);
-template Contest hold_contest(const MatrixRef<double>&, const Rule&, const Batch<double>&, Index,
-                              const Job&);
+template Contest hold_contest(const MatrixRef<float>&, const Rule&, std::span<const int>,
+                              const Batch<float>&, Index, const Job&);
+template Contest hold_contest(const MatrixRef<double>&, const Rule&, std::span<const int>,
+                              const Batch<double>&, Index, const Job&);
 
 }  // namespace atomsmith
