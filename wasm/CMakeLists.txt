@@ -31,13 +31,12 @@ add_link_options(-O1 -sASSERTIONS=0 -fwasm-exceptions -lembind -sSTACK_SIZE=1MB
 
 function(add_glue name)
   add_library(${name} OBJECT ${ARGN})
-  target_include_directories(${name} PRIVATE ../native/src)
   target_link_libraries(${name} PUBLIC atomsmith)
   target_compile_options(${name} PRIVATE -Oz -Wall -Wextra -Wno-missing-field-initializers)
 endfunction()
 add_glue(values bindings/values.cpp)
 add_glue(bindings bindings/call.cpp bindings/imaging.cpp bindings/learning.cpp bindings/recovery.cpp
-  bindings/coding.cpp)
+  bindings/coding.cpp bindings/memory.cpp)
 add_glue(typescript bindings/typescript.cpp)
 
 # Eigen begins a sum at the first aligned value, so with Emscripten's 8-byte alignment the rounding

@@ -120,6 +120,23 @@ describe('a learner', () => {
     expect(await learner.fit(signals)).toEqual(await learn(signals, options));
   });
 
+  test('rejects a waiting call at once when it is aborted, and keeps the order', async () => {
+    const learner = await createLearner({ ...shape, algorithm: 'mod', epochs: 1e9 });
+    const [running, waiting] = [new AbortController(), new AbortController()];
+    const events = [];
+    const fit = learner.fit(signals, { signal: running.signal }).catch(() => events.push('fit'));
+    const step = learner.step(signals, { signal: waiting.signal });
+    const saved = learner.save().then(() => events.push('save'));
+    waiting.abort('not now');
+    await expect(step).rejects.toBe('not now');
+    await expect(learner.step(signals, { signal: waiting.signal })).rejects.toBe('not now');
+    await expectRefusal(learner.step(signals, { signal: waiting }), 'signal');
+    expect(events).toEqual([]);
+    running.abort();
+    await Promise.all([fit, saved]);
+    expect(events).toEqual(['fit', 'save']);
+  });
+
   test('can be taken past its last epoch', async () => {
     const options = { ...shape, algorithm: 'mod' };
     const first = await createLearner({ ...options, epochs: 1 });

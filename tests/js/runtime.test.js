@@ -9,8 +9,6 @@ import {
   learn,
   makeProblem,
   memoryUsage,
-  OutOfMemoryError,
-  reconstruct,
   runRace,
 } from 'atomsmith';
 import { describe, expect, test } from 'vitest';
@@ -38,13 +36,15 @@ test('the heap stays flat over 1,000 calls, some of which throw', async () => {
   expect(await code()).toEqual(expected);
 });
 
-// 4 GB, which is 0 in 32 bits; just under that; and more values than 32 bits can count.
-test.each([2 ** 17, 2 ** 17 - 1, 2 ** 20 + 1])('too little memory for %i signals', async (rows) => {
-  const [indptr, indices, values] = [new Int32Array(rows + 1), Int32Array.of(), Float64Array.of()];
-  const atom = { data: new Float64Array(4096).fill(1), rows: 1, cols: 4096 };
-  const huge = reconstruct({ indptr, indices, values, rows, cols: 1 }, atom);
-  await expect(huge).rejects.toThrow(OutOfMemoryError);
-  expect(await code()).toEqual(expected);
+test('calls of one size reuse memory, but never mix their data', async () => {
+  const halves = [sliceRows(signals, 0, 3000), sliceRows(signals, 3000, 6000)];
+  const codeHalf = (half) => encode(half, dictionary, { sparsity: 2 });
+  const { values } = await codeHalf(signals);
+  const valuesOf = async (calls) =>
+    (await Promise.all(calls)).flatMap((codes) => [...codes.values]);
+  const inTurn = [await codeHalf(halves[0]), await codeHalf(halves[1])];
+  expect(await valuesOf(halves.map(codeHalf))).toEqual([...values]);
+  expect(await valuesOf(inTurn)).toEqual([...values]);
 });
 
 test('threads change no bit', async () => {

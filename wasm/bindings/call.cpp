@@ -6,7 +6,7 @@
 #include <new>
 
 #include "atomsmith/error.h"
-#include "base/check.h"
+#include "text.h"
 
 namespace atomsmith::js {
 
@@ -29,9 +29,10 @@ void Call::finish_options(std::span<const char* const> names) {
     if (std::ranges::find(names, name) != names.end()) continue;
     std::string known;
     for (const char* option : names) known += text(option, ", ");
-    refuse(name, text("is not an option. The options are ", known, "onProgress and signal"));
+    throw InvalidArgument(
+        name, text("is not an option. The options are ", known, "onProgress and signal"));
   }
-  require_at_least("threads", execution_.threads, 0);
+  Input(val(execution_.threads), "threads").expect(execution_.threads >= 0, "at least 0");
   if (!request_["threaded"].isTrue()) execution_.threads = 1;
 }
 

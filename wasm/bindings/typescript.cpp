@@ -7,10 +7,11 @@
 #include <typeindex>
 
 #include "atomsmith/denoising_experiment.h"
+#include "atomsmith/error.h"
 #include "atomsmith/inpaint.h"
 #include "atomsmith/learn.h"
-#include "base/check.h"
 #include "recovery_options.h"
+#include "text.h"
 #include "values.h"
 
 namespace atomsmith::js {
@@ -74,7 +75,7 @@ class Declarations {
       return text("Matrix<", precision != nullptr ? precision : own, ">");
     } else {
       const auto found = names_.find(typeid(T));
-      require(found != names_.end(), typeid(T).name(), "must be declared before it is used");
+      if (found == names_.end()) throw Error(text(typeid(T).name(), " is used but not declared"));
       return found->second;
     }
   }

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <new>
+#include <numeric>
 
-#include "base/check.h"
+#include "atomsmith/error.h"
+#include "text.h"
 
 namespace atomsmith::js {
 namespace {
@@ -27,7 +30,7 @@ void copy(const val& source, T* destination, std::size_t count) {
 
 Input Input::operator[](const char* key) const {
   expect(!absent(), "an object");
-  return {value_[key], text(name_, ".", key)};
+  return {value_[key], name_ + "." + key};
 }
 
 std::string Input::array_type() const {
@@ -46,13 +49,15 @@ void Input::expect(bool holds, std::string_view expected) const {
   } else {
     actual = val::global("String")(value_).as<std::string>();
   }
-  refuse(name_, text("must be ", expected, ", but is ", actual));
+  refuse(text("must be ", expected, ", but is ", actual));
 }
+
+void Input::refuse(const std::string& problem) const { throw InvalidArgument(name_, problem); }
 
 double Input::integer(double low, double high) const {
   const double number = value_.isNumber() ? value_.as<double>() : NAN;
   expect(number == std::floor(number), "an integer");
-  if (number < low || number > high) require_between(name_, number, low, high);
+  if (number < low || number > high) expect(false, text("from ", low, " to ", high));
   return number;
 }
 
@@ -60,7 +65,7 @@ std::vector<Input> Input::elements() const {
   expect(value_.isArray() || !array_type().empty(), "an array");
   std::vector<Input> elements;
   for (int index = 0, count = value_["length"].as<int>(); index < count; ++index) {
-    elements.emplace_back(value_[index], text(name_, "[", index, "]"));
+    elements.emplace_back(value_[index], name_ + "[" + std::to_string(index) + "]");
   }
   return elements;
 }
@@ -69,6 +74,13 @@ double Input::size() const {
   const std::string type = array_type();
   expect(type.ends_with("Array") && !type.starts_with("Big"), "a typed array, like Float32Array");
   return value_["length"].as<double>();
+}
+
+void Input::expect_size(std::initializer_list<double> shape) const {
+  if (size() == std::reduce(shape.begin(), shape.end(), 1.0, std::multiplies())) return;
+  std::string product;
+  for (const double extent : shape) product += text(product.empty() ? "" : " × ", extent);
+  refuse(text("must hold ", product, " values, but holds ", size()));
 }
 
 template <class T>
@@ -89,8 +101,7 @@ Matrix<T> Input::matrix() const {
   const Input data = (*this)["data"];
   const double rows = (*this)["rows"].integer(0, kMaxInt);
   const double cols = (*this)["cols"].integer(0, kMaxInt);
-  require(data.size() == rows * cols, data.name_, "must hold ", rows, " × ", cols,
-          " values, but holds ", data.size());
+  data.expect_size({rows, cols});
   const std::size_t count = fitting<T>(rows * cols);
   Matrix<T> matrix(static_cast<Index>(cols), static_cast<Index>(rows));
   copy(data.value_, matrix.data(), count);
@@ -101,19 +112,28 @@ Mask Input::mask(Index length, Index count) const {
   if (has("data")) {
     const int rows = (*this)["rows"].as<int>();
     const int cols = (*this)["cols"].as<int>();
-    require(rows == count && cols == length, name_, "must be ", count, " × ", length,
-            " like the signals, but is ", rows, " × ", cols);
+    if (rows != count || cols != length) {
+      refuse(
+          text("must be ", count, " × ", length, " like the signals, but is ", rows, " × ", cols));
+    }
     return (*this)["data"].mask(length, count);
   }
   const std::vector<std::uint8_t> entries = bytes();
-  require(std::ssize(entries) == length * count, name_, "must hold ", count, " × ", length,
-          " values like the signals, but holds ", entries.size());
+  if (std::ssize(entries) != length * count) {
+    refuse(
+        text("must hold ", count, " × ", length, " values like the signals, but holds ", size()));
+  }
   return Mask::Map(entries.data(), length, count);
 }
 
 template <class T>
 Codes<T> Input::codes() const {
   expect(has("indptr"), "codes { indptr, indices, values, rows, cols }");
+  const double ends = (*this)["indptr"].size();
+  const double rows = has("rows") ? (*this)["rows"].integer(0, kMaxInt) : ends - 1;
+  if (ends != rows + 1) {
+    refuse(text("have ", rows, " rows, so need ", rows + 1, " values in indptr, but have ", ends));
+  }
   return {.atoms = static_cast<Index>((*this)["cols"].integer(0, kMaxInt)),
           .indptr = (*this)["indptr"].numbers<std::int32_t>(),
           .indices = (*this)["indices"].numbers<std::int32_t>(),
@@ -132,8 +152,7 @@ Image<T> Input::image() const {
   const double channels = has("channels")
                               ? (*this)["channels"].integer(1, 4)
                               : std::clamp(std::round(data.size() / (width * height)), 1.0, 4.0);
-  require(data.size() == width * height * channels, data.name_, "must hold ", width, " × ", height,
-          " × ", channels, " values, but holds ", data.size());
+  data.expect_size({width, height, channels});
   return {.data = data.numbers<T>(),
           .width = static_cast<int>(width),
           .height = static_cast<int>(height),

@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <optional>
 #include <span>
@@ -48,6 +49,9 @@ class Input {
   /// Throws InvalidArgument: "<name> must be <expected>, but is <value>".
   void expect(bool holds, std::string_view expected) const;
 
+  /// Throws InvalidArgument: "<name> <problem>".
+  [[noreturn]] void refuse(const std::string& problem) const;
+
   template <class T>
   [[nodiscard]] T as() const;
 
@@ -77,6 +81,7 @@ class Input {
 
   /// The length of a typed array.
   [[nodiscard]] double size() const;
+  void expect_size(std::initializer_list<double> shape) const;
 
   /// A typed array's values, converted to T.
   template <class T>

@@ -1,3 +1,4 @@
+import { signalFrom, unlessAborted } from './abort.js';
 import { copyFields } from './copy.js';
 import type { Execution, Progress } from './described.js';
 import { AtomsmithError, FormatError, InvalidArgumentError, OutOfMemoryError } from './errors.js';
@@ -57,12 +58,8 @@ function split(given: unknown, route: Route) {
     if (value === undefined || typeof value === 'function') return value as Callback | undefined;
     throw new InvalidArgumentError(name, 'must be a function');
   };
-  const signal = take('signal') as AbortSignal | undefined;
-  if (signal !== undefined && typeof signal.addEventListener !== 'function') {
-    throw new InvalidArgumentError('signal', 'must be an AbortSignal');
-  }
   return {
-    signal,
+    signal: signalFrom(take('signal')),
     onProgress: takeCallback('onProgress'),
     onSnapshot: route.watcher ? takeCallback(route.watcher) : undefined,
     inputs: Object.fromEntries((route.inputs ?? []).map((name) => [name, take(name)])),
@@ -89,9 +86,6 @@ export async function call<Result>(
 
   // The call ends early when the caller aborts it, or when one of its callbacks throws.
   const ending = new AbortController();
-  const ended = new Promise<never>((_, reject) => {
-    ending.signal.addEventListener('abort', () => reject(ending.signal.reason as Error));
-  });
   const guard = (callback?: Callback) => (value: unknown) => {
     try {
       if (!ending.signal.aborted) callback?.(value);
@@ -112,7 +106,7 @@ export async function call<Result>(
   signal?.addEventListener('abort', abort);
   try {
     const wantsThreads = !route.alone && request.options.threads !== 1;
-    const outcome = await Promise.race([ended, withLane(wantsThreads, ending.signal, work)]);
+    const outcome = await unlessAborted(withLane(wantsThreads, ending.signal, work), ending.signal);
     return unwrap(outcome) as Result;
   } finally {
     signal?.removeEventListener('abort', abort);

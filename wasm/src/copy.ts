@@ -2,10 +2,35 @@ import { InvalidArgumentError, OutOfMemoryError } from './errors.js';
 
 const gridKeys = ['data', 'rows', 'cols', 'width', 'height', 'channels'];
 
+/** WebAssembly takes no larger array. From 4 GB on, one would also reach the worker cut short. */
+const maxBytes = 2 ** 31 - 1;
+
+let spares: WeakRef<ArrayBuffer>[] = [];
+
+/**
+ * Lets the next call copy into these, unless the garbage collector comes first. Streams and epochs
+ * repeat their sizes, and fresh memory takes several times as long to fill.
+ */
+export function recycle(buffers: ArrayBuffer[]): void {
+  spares = buffers.map((buffer) => new WeakRef(buffer));
+}
+
+function takeSpare(bytes: number): ArrayBuffer | undefined {
+  const at = spares.findIndex((spare) => spare.deref()?.byteLength === bytes);
+  return at < 0 ? undefined : spares.splice(at, 1)[0]?.deref();
+}
+
 function copyArray(array: ArrayBufferView): unknown {
   // By its tag, as the array may be a Node Buffer or come from another frame.
   const type = Reflect.get(array, Symbol.toStringTag) as 'Uint8Array' | 'DataView';
   if (type === 'DataView') return new DataView(new ArrayBuffer(0));
+  if (array.byteLength > maxBytes) throw new OutOfMemoryError();
+  const spare = takeSpare(array.byteLength);
+  if (spare) {
+    const copy = new globalThis[type](spare);
+    copy.set(array as Uint8Array);
+    return copy;
+  }
   try {
     return new globalThis[type](array as Uint8Array);
   } catch (error) {

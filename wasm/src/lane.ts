@@ -1,3 +1,4 @@
+import { recycle } from './copy.js';
 import type { Progress } from './described.js';
 import { buffersIn } from './protocol.js';
 import type { Outcome, Reply, Request, Thread } from './protocol.js';
@@ -58,6 +59,7 @@ export class Lane {
 
   #receive(reply: Reply): void {
     if ('outcome' in reply) this.#finish(reply.outcome);
+    else if ('spent' in reply) recycle(reply.spent);
     else if ('progress' in reply) this.#running?.listener.progress(reply.progress);
     else this.#running?.listener.snapshot(reply.snapshot);
   }

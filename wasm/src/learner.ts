@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+import { signalFrom, unlessAborted } from './abort.js';
 import { call } from './call.js';
 import type { Control } from './call.js';
 import { copyFields } from './copy.js';
@@ -35,13 +36,16 @@ interface LearnerState {
 
 /** The workers keep nothing: each call takes the checkpoint there, and brings back the next. */
 function learnerFrom(state: LearnerState): Learner {
-  let turn: Promise<unknown> = Promise.resolve();
+  let turn = Promise.resolve();
   let disposed = false;
 
-  async function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+  async function inTurn<T>(work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     if (disposed) throw new AtomsmithError('the learner has been disposed');
-    const result = turn.then(work);
-    turn = result.catch(() => undefined);
+    const earlier = turn;
+    const result = unlessAborted(earlier, signal).then(work);
+    // A call that leaves the queue does not let the next one overtake the earlier ones.
+    const giveWay = (): Promise<void> => earlier;
+    turn = result.then(giveWay, giveWay);
     return result;
   }
 
@@ -52,14 +56,13 @@ function learnerFrom(state: LearnerState): Learner {
     work: (advance: (name: string) => Promise<EpochReport>) => Promise<T>,
   ): Promise<T> {
     const data = copyFields({ signals, mask });
-    return inTurn(() =>
-      work(async (name) => {
-        const inputs = { ...data, checkpoint: state.checkpoint };
-        const next = await call<LearnerState & { report: EpochReport }>(name, inputs, control);
-        state = next;
-        return next.report;
-      }),
-    );
+    const advance = async (name: string): Promise<EpochReport> => {
+      const inputs = { ...data, checkpoint: state.checkpoint };
+      const next = await call<LearnerState & { report: EpochReport }>(name, inputs, control);
+      state = next;
+      return next.report;
+    };
+    return inTurn(() => work(advance), signalFrom(control.signal));
   }
 
   const result = (): Promise<Learned> => call('learnerResult', state, {});

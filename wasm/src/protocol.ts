@@ -39,7 +39,9 @@ export interface Outcome {
   heapBytes?: number;
 }
 
-export type Reply = { progress: Progress } | { snapshot: unknown } | { outcome: Outcome };
+/** `spent` hands back the request's large buffers. */
+export type Reply =
+  { progress: Progress } | { snapshot: unknown } | { spent: ArrayBuffer[] } | { outcome: Outcome };
 
 /** A worker, as a browser or Node provides it. */
 export interface Thread {
@@ -57,6 +59,7 @@ export interface Platform {
 
 /** The buffers of the typed arrays in a message, which can move to another thread uncopied. */
 export function buffersIn(value: unknown): ArrayBuffer[] {
+  if (value instanceof ArrayBuffer) return [value];
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
   return typeof value === 'object' && value ? Object.values(value).flatMap(buffersIn) : [];
 }

@@ -2,6 +2,7 @@ import { buffersIn } from '../protocol.js';
 import type { Host, Outcome, Reply, Request, Setup } from '../protocol.js';
 
 const progressIntervalMs = 30;
+const largeBufferBytes = 1 << 20;
 
 type Core = Record<string, (request: Request, host: Host) => Outcome>;
 
@@ -55,7 +56,10 @@ export function serve(port: Port, createCore: CreateCore): void {
       const locateFile = wasmUrl === undefined ? undefined : () => wasmUrl;
       // Whatever Emscripten would print reaches the caller as an error.
       const core = await (loading ??= createCore({ cores, locateFile, printErr: () => undefined }));
-      return core[request.name]?.(request, hostFor(request, setup));
+      const outcome = core[request.name]?.(request, hostFor(request, setup));
+      const spent = buffersIn(request).filter((buffer) => buffer.byteLength >= largeBufferBytes);
+      if (spent.length > 0) reply({ spent });
+      return outcome;
     };
     port.onmessage = ({ data: request }: MessageEvent<Request>) => {
       void answer(request)
