@@ -1,4 +1,4 @@
-import { algorithms, runRace } from 'atomsmith';
+import { algorithms, defaults, runRace } from 'atomsmith';
 import { expect, test } from 'vitest';
 
 import { button, card, choose, downloadCsv, expectAccessible, setNumber, useDemo } from './demo.js';
@@ -128,6 +128,17 @@ test('block learners find the blocks', async () => {
   await trialsIn(page, 1);
   const rows = await downloadCsv(page, 'Blocks recovered against noise');
   expect(rows.find((row) => row.snrDb === 20).recoveredPercent).toBe(percent);
+});
+
+test('the block race has the command’s learners, plain baselines included', async () => {
+  const page = await open('blocks?trials=1&epochs=6');
+  await trialsIn(page, 1);
+  const scores = finalScores(await downloadCsv(page, 'Blocks recovered'));
+  expect(Object.keys(scores).sort()).toEqual(defaults.blockRace.algorithms.toSorted());
+  expect(scores.ksvd).toBeLessThan(scores['block-rls']);
+  const lines = page.locator('.chips path');
+  const colours = await lines.evaluateAll((all) => all.map((line) => line.getAttribute('stroke')));
+  expect(new Set(colours).size).toBe(defaults.blockRace.algorithms.length);
 });
 
 test('a nonsense address is explained as text, and the page works on', async () => {

@@ -9,7 +9,7 @@ interface Look {
 }
 
 // Okabe and Ito's palette, lightened for the dark theme. Dashes part the curves that coincide. A
-// block learner looks like the learner that it extends, as the two never share a chart.
+// block learner looks like the learner that it extends, unless that is a baseline in its race.
 const styles: Record<string, Omit<Look, 'title'>> = {
   auto: { colour: 'var(--ink)' },
   pure: { colour: 'var(--vermilion)' },
@@ -17,12 +17,13 @@ const styles: Record<string, Omit<Look, 'title'>> = {
   mod: { colour: 'var(--amber)' },
   ksvd: { colour: 'var(--blue)', dashes: '6 4' },
   'mod-cu': { colour: 'var(--pink)', dashes: '10 3' },
+  'block-ksvd': { colour: 'var(--pink)', dashes: '10 3' },
   odl: { colour: 'var(--sky)' },
   dct: { colour: 'var(--grey)', dashes: '2 4' },
 };
 const spareColours = ['var(--indigo)', 'var(--olive)', 'var(--wine)'];
 
-const styleOf = (name: string) => styles[name.replace(/^block-/, '')];
+const styleOf = (name: string) => styles[name] ?? styles[name.replace(/^block-/, '')];
 const unstyled = algorithms.map(({ name }) => name).filter((name) => !styleOf(name));
 
 export function lookOf(name: string): Look {

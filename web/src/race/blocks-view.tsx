@@ -6,16 +6,18 @@ import { LearnerList } from './learner-list';
 import { RacePage, type RaceKind } from './race-page';
 import { raceFields } from './settings';
 
+const fields = raceFields({
+  blocks: true,
+  paper: { forgetting: 0.998, period: 250, ...defaults.blockRace, epochs: 30 },
+  trials: 8,
+  watch: 'block-mod',
+  experiments: ['race', 'snr'],
+});
+
 const blocks: RaceKind = {
   view: 'blocks',
   noun: 'Blocks',
-  fields: raceFields({
-    blocks: true,
-    paper: { forgetting: 0.998, period: 250, ...defaults.blockRace, epochs: 30 },
-    trials: 8,
-    watch: 'block-mod',
-    experiments: ['race', 'snr'],
-  }),
+  fields,
   experiments: { race: 'Race', snr: 'Against noise' },
   inside: {
     title: 'Atoms sorting into blocks',
@@ -44,7 +46,12 @@ const blocks: RaceKind = {
           signal, and regroups every <var>P</var> signals. A hidden block counts as recovered when a
           learned one spans nearly the same space; the single atoms inside need not match.
         </p>
-        <LearnerList kind="blocks" />
+        <p>
+          K-SVD and PURE are the baselines, and know nothing of blocks. They get as many
+          coefficients, <var>k</var> × <var>s</var> for each signal, and their atoms are grouped
+          only to be scored.
+        </p>
+        <LearnerList names={fields.algorithms.names} />
       </>
     ),
     papers: [papers.blocks, papers.sac],

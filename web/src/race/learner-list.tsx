@@ -3,11 +3,11 @@ import { algorithms } from 'atomsmith';
 import { LearnerName } from '../charts/learners';
 
 /** What each learner does, in the library's own words. */
-export function LearnerList({ kind }: { kind: 'plain' | 'blocks' }) {
+export function LearnerList({ names }: { names: string[] }) {
   return (
     <dl class="learner-list">
       {algorithms
-        .filter((row) => row[kind])
+        .filter(({ name }) => names.includes(name))
         .map(({ name, summary }) => (
           <div key={name}>
             <dt>

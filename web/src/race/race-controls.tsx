@@ -61,7 +61,7 @@ export function RaceControls({ fields, settings }: Props) {
       <Group title="Online learners">
         <NumberControl label="Forgetting factor" symbol="λ" {...bind('forgetting')} />
         <NumberControl
-          label={blocks ? 'Signals between regroupings' : 'Signals between refits'}
+          label={blocks ? 'Signals between updates' : 'Signals between refits'}
           symbol="P"
           {...bind('period')}
         />

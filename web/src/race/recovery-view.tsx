@@ -9,16 +9,18 @@ import { raceFields } from './settings';
 
 const paper = { forgetting: 0.99, period: 60, ...defaults.race };
 
+const fields = raceFields({
+  blocks: false,
+  paper,
+  trials: 30,
+  watch: 'pure',
+  experiments: ['race', 'snr', 'convergence', 'timing'],
+});
+
 const recovery: RaceKind = {
   view: 'recovery',
   noun: 'Atoms',
-  fields: raceFields({
-    blocks: false,
-    paper,
-    trials: 30,
-    watch: 'pure',
-    experiments: ['race', 'snr', 'convergence', 'timing'],
-  }),
+  fields,
   experiments: { race: 'Race', snr: 'Figure 1', convergence: 'Figure 2', timing: 'Table 1' },
   hints: {
     race: 'The figures and the table rerun the PURE paper.',
@@ -58,7 +60,7 @@ const recovery: RaceKind = {
           <var>λ</var>. PURE also goes back over the earlier signals, every <var>P</var> signals.
           Try 10 dB, or fewer signals, and see which learner copes. Auto is the library’s default.
         </p>
-        <LearnerList kind="plain" />
+        <LearnerList names={fields.algorithms.names} />
       </>
     ),
     papers: [papers.pure, papers.rls, papers.ksvd],

@@ -15,8 +15,9 @@ interface Kind {
 }
 
 export function raceFields({ blocks, paper, trials, watch, experiments }: Kind) {
+  // The block race also has plain learners, as baselines.
   const names = algorithms
-    .filter((row) => (blocks ? row.blocks : row.plain))
+    .filter((row) => (blocks ? row.blocks : row.plain) || paper.algorithms.includes(row.name))
     .map((row) => row.name);
   return {
     experiment: choiceField<Experiment>('race', experiments),
