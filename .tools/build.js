@@ -50,6 +50,7 @@ export function buildPackage() {
   compile('build/wasm');
   writeFileSync(linked, '');
   step(['tsc', '--project', 'wasm']);
+  step(['rolldown', '--config', '.config/rolldown.config.js', '--log-level', 'warn']);
 }
 
 /** The demo, in build/web. */
