@@ -122,5 +122,33 @@ TEST(RealNoise, CleanShapesTextureAndPrintAreLeftAlone) {
   }
 }
 
+/// Ripples: far longer across than down, with no smooth area between them.
+Image<float> water(int channels) {
+  Random random(4);
+  Eigen::ArrayXXf waves = Eigen::ArrayXXf::NullaryExpr(160, 140, [&] { return random.normal(); });
+  for (Index x = 1; x < 160; ++x) waves.row(x) += 0.8F * waves.row(x - 1);
+  for (Index y = 1; y < 140; ++y) waves.col(y) += 0.3F * waves.col(y - 1);
+  return draw(160, 140, channels, [&](int x, int y, int c) {
+    return 100 + 20 * c + 12 * (1 + 0.2 * std::sin(x / 9.0 + y / 5.0)) * waves(x, y);
+  });
+}
+
+TEST(RealNoise, AnEvenTextureIsNotTakenForNoise) {
+  for (const int channels : {1, 3}) {
+    const auto clean = water(channels);
+    const auto noisy = with_noise(clean, 10);
+    EXPECT_GT(gain(noisy, clean), gain_if_taken_for_white(noisy, clean) - 1) << channels;
+  }
+}
+
+TEST(RealNoise, WhiteNoiseIsFoundUnderAnUnevenTexture) {
+  const auto clean = draw(200, 160, 1, [](int x, int y, int) {
+    return 128 + 50 * std::sin(0.5 * x + 4 * std::sin(y / 9.0)) +
+           50 * std::sin(0.4 * y + 5 * std::sin(x / 11.0));
+  });
+  const auto noisy = with_noise(clean, 3);
+  EXPECT_GT(gain(noisy, clean), gain_if_taken_for_white(noisy, clean) - 0.5);
+}
+
 }  // namespace
 }  // namespace atomsmith

@@ -10,7 +10,7 @@
 namespace atomsmith {
 namespace {
 
-constexpr int kSide = 8;
+constexpr int kSide = Spectrum::RowsAtCompileTime;
 constexpr int kSize = kSide * kSide;
 
 /// Runs of blocks side by side, at random heights. Their steps are odd, so that the blocks meet
@@ -131,6 +131,14 @@ BlockSample sample_blocks(const Picture& picture, Units units, const Limits& lim
 Spectrum band(int from, int to) {
   return Spectrum::NullaryExpr(
       [=](Index u, Index v) { return u + v >= from && u + v <= to ? 1.0F : 0.0F; });
+}
+
+Spectrum squared_radii() {
+  return Spectrum::NullaryExpr([](Index u, Index v) { return static_cast<float>(u * u + v * v); });
+}
+
+Spectrum ring(float from, float to) {
+  return (squared_radii() >= from && squared_radii() <= to).cast<float>();
 }
 
 Eigen::ArrayXf weighted_energies(const Eigen::ArrayXXf& coefficients, const Spectrum& weights) {

@@ -26,6 +26,16 @@ BlockSample sample_blocks(const Picture& picture, Units units, const Limits& lim
 /// 1 for the coefficients whose two frequencies add up to `from` … `to`, and 0 for the others.
 Spectrum band(int from, int to);
 
+/// The squared distance of each coefficient from frequency 0.
+Spectrum squared_radii();
+
+/// Like `band`, for the coefficients whose squared radius is `from` … `to`.
+Spectrum ring(float from, float to);
+
+inline float mean_over(const Spectrum& values, const Spectrum& mask) {
+  return (values * mask).sum() / mask.sum();
+}
+
 /// The sum of each block's squared coefficients, weighted.
 Eigen::ArrayXf weighted_energies(const Eigen::ArrayXXf& coefficients, const Spectrum& weights);
 

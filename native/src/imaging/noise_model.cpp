@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "imaging/noise_level.h"
-#include "imaging/noise_spectrum.h"
+#include "imaging/noise_verdict.h"
 #include "imaging/transforms.h"
 
 namespace atomsmith {
@@ -88,14 +88,15 @@ class Estimator {
     const std::vector<Blocks> restored = unclipped(sample_.channels);
     const Survey survey(restored);
     job_.report(0.5);
-    if (has_even_colour_noise(survey.planes, survey.variances) ||
-        is_uniform(levels_of(restored, survey))) {
-      NoiseSpectra noise = judge(survey, 1);
-      NoiseModel model = white_noise(picture_, tones_, noise.deviation * tones_.units.step);
-      model.spectra = std::move(noise.spectra);
-      return model;
+    const bool uniform = has_even_colour_noise(survey.planes, survey.variances) ||
+                         is_uniform(levels_of(restored, survey));
+    if (!uniform) {
+      if (auto model = varying_model(levels_of(sample_.channels, survey))) return *model;
     }
-    return varying_model(levels_of(sample_.channels, survey));
+    NoiseSpectra noise = judge(survey, 1);
+    NoiseModel model = white_noise(picture_, tones_, noise.deviation * tones_.units.step);
+    model.spectra = std::move(noise.spectra);
+    return model;
   }
 
  private:
@@ -110,10 +111,11 @@ class Estimator {
     return drawn && !noise.spectra.empty() ? NoiseSpectra{} : noise;
   }
 
-  NoiseModel varying_model(std::vector<Levels> levels) {
+  /// Empty if the levels turn out to be those of a texture.
+  std::optional<NoiseModel> varying_model(std::vector<Levels> levels) {
     const auto noisiest = std::ranges::max_element(levels, {}, &Levels::typical) - levels.begin();
     const float quiet = levels[noisiest].typical() / 10;
-    if (quiet == 0) return {};
+    if (quiet == 0) return NoiseModel{};
     NoiseModel model{.origin = tones_.units.origin};
     bool all_noisy = true;
     double variance = 0;
@@ -132,7 +134,8 @@ class Estimator {
     }
     if (!all_noisy) sample_.channels = {sample_.channels[noisiest]};
     NoiseSpectra noise = judge(Survey(sample_.channels), std::sqrt(variance));
-    if (noise.deviation == 0) return {};
+    if (noise.textured) return std::nullopt;
+    if (noise.deviation == 0) return NoiseModel{};
     if (!noise.spectra.empty()) noise.spectra.resize(levels.size(), Spectrum(noise.spectra[0]));
     const double deviation = noise.deviation * std::sqrt(variance);
     for (Curve& curve : model.stabilisers) {
