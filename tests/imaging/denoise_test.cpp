@@ -250,6 +250,8 @@ TEST(Denoise, RefusesBadOptionsByName) {
       {{.algorithm = "svd"}, "algorithm"},
       {{.algorithm = "ksvd", .dictionary = Dense::Identity(64, 64)}, "algorithm"},
       {{.dictionary = Dense::Identity(60, 60)}, "dictionary"},
+      {{.dictionary = Dense::Identity(Index{129} * 129, 1)},
+       "dictionary must hold patches at most"},
       {{.dictionary = Dense::Constant(64, 3, kNan)}, "dictionary"},
       {{.dictionary = Dense(64, 0)}, "dictionary"}};
   for (const auto& [options, name] : cases) {

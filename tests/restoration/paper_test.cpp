@@ -2,6 +2,7 @@
 
 #include "atomsmith/learn.h"
 #include "imaging/paper.h"
+#include "imaging/tiles.h"
 #include "restoration/pictures.h"
 
 namespace atomsmith {
@@ -38,21 +39,23 @@ Dense textbook_denoise(const Image<float>& noisy, const Dense& atoms) {
   return sum.cwiseQuotient(weight);
 }
 
-TEST(Paper, EqualsTheTextbookAverageAcrossTiles) {
-  const Image<float> noisy = noisy_scene(141, 139);
-  const PaperRun result = run(noisy, "dct");
-  const Dense error = Matrix<float>::Map(result.image.data.data(), 141, 139).cast<double>() -
-                      textbook_denoise(noisy, result.dictionary.cast<double>());
-  // A near tie may choose another atom in float, for one patch among a pixel's many.
-  EXPECT_LT(error.cwiseAbs().mean(), 2e-3);
-  EXPECT_LT(error.cwiseAbs().maxCoeff(), 1);
+TEST(Paper, EqualsTheTextbookAverageAcrossTilesAndSections) {
+  for (const auto& [width, height] : {std::pair{141, 139}, {kSectionSide + 1, 12}}) {
+    const Image<float> noisy = noisy_scene(width, height);
+    const PaperRun result = run(noisy, "dct");
+    const Dense error = Matrix<float>::Map(result.image.data.data(), width, height).cast<double>() -
+                        textbook_denoise(noisy, result.dictionary.cast<double>());
+    // A near tie may choose another atom in float, for one patch among a pixel's many.
+    EXPECT_LT(error.cwiseAbs().mean(), 2e-3);
+    EXPECT_LT(error.cwiseAbs().maxCoeff(), 1);
+  }
 }
 
 TEST(Paper, TrainsOnDistinctCentredPatches) {
   for (const auto& [side, expected] : {std::pair{20, 13 * 13}, std::pair{90, 5000}}) {
     const Image<float> noisy = noisy_scene(side, side);
-    const Matrix<float> patches =
-        paper::training_patches(Plane::Map(noisy.data.data(), side, side), 0);
+    Image<float> unused;
+    const Matrix<float> patches = paper::training_patches(Picture(noisy.view(), unused), {});
     std::set<std::pair<float, float>> distinct;
     for (const auto patch : patches.colwise()) distinct.emplace(patch(0), patch(1));
     EXPECT_EQ(std::ssize(distinct), expected);
@@ -152,6 +155,8 @@ TEST(Paper, RefusesBadInput) {
   EXPECT_THAT(refused(scene(9, 9, 3), {}), HasSubstr("must be grey"));
   EXPECT_THAT(refused(scene(9, 8), {}), HasSubstr("clean must have the image's shape"));
   EXPECT_THAT(refused(scene(9, 9), {"block-mod"}), HasSubstr("algorithm must be one of dct, "));
+  // Floats cannot hold the squares of so many levels.
+  EXPECT_THAT(refused(scene(9, 9), {.peak = 1e-30}), HasSubstr("peak must be near"));
   EXPECT_THAT(refused(scene(9, 9), {.sigma = kNan}), HasSubstr("sigma"));
 }
 

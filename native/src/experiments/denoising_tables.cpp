@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "experiments/yardstick.h"
-#include "imaging/paper.h"
+#include "imaging/patches.h"
 
 namespace atomsmith {
 namespace {
@@ -101,8 +101,8 @@ std::uint32_t draw_seed(std::uint32_t seed, std::size_t draw) {
 }
 
 /// The next of `count` equal parts of a job, each time it is called.
-auto equal_parts(const Job& job, std::size_t count) {
-  return [&job, count = static_cast<double>(count), done = 0.0]() mutable {
+auto equal_parts(const Job& job, double count) {
+  return [&job, count, done = 0.0]() mutable {
     ++done;
     return job.part((done - 1) / count, done / count);
   };
@@ -117,12 +117,12 @@ std::vector<PaperCell> run_paper_table(const std::vector<TestPicture>& pictures,
   require_at_least("draws", options.draws, 1);
   require(!options.algorithms.empty(), "algorithms", "must name at least one learner");
   for (const std::string& algorithm : options.algorithms) {
-    if (algorithm != "rls-literal") paper::check_algorithm(algorithm, "algorithms");
+    if (algorithm != "rls-literal") check_patch_learner(algorithm, "algorithms");
   }
   const std::vector<Subject> subjects = subjects_among(pictures);
   const Job job(execution, "denoising");
-  auto next_part = equal_parts(
-      job, subjects.size() * options.sigmas.size() * options.algorithms.size() * options.draws);
+  auto next_part = equal_parts(job, 1.0 * options.draws * subjects.size() * options.sigmas.size() *
+                                        options.algorithms.size());
   std::vector<PaperCell> cells;
   for (const Subject& subject : subjects) {
     for (const double sigma : options.sigmas) {
@@ -155,7 +155,7 @@ PresetTable run_preset_table(const std::vector<TestPicture>& pictures,
   require(!options.presets.empty(), "presets", "must name at least one preset");
   const Job job(execution, "denoising");
   auto next_part =
-      equal_parts(job, pictures.size() * options.sigmas.size() * options.presets.size());
+      equal_parts(job, 1.0 * pictures.size() * options.sigmas.size() * options.presets.size());
   PresetTable table{.product_seconds = picture_product_seconds()};
   double pixels = 0;
   for (const auto& [name, image] : pictures) {

@@ -45,17 +45,12 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
     return psnr(run.image.view(), *clean, {.peak = options.peak});
   };
   score();  // Refuses a wrong clean picture before any work.
+  paper::check_peak(picture, options.peak);
 
   const Stopwatch whole;
-  const Units units{.step = options.peak / 255};
-  const paper::Settings settings{options.sigma / units.step, options.algorithm, options.literal,
+  const paper::Settings settings{options.sigma, options.peak, options.algorithm, options.literal,
                                  options.seed};
-  const Plane plane = picture.read(picture.whole(), units)[0];
-  const auto denoise_with = [&](const Matrix<float>& dictionary, const Job& part) {
-    picture.write(0, 0, {paper::denoise_with(plane, dictionary, settings, part)}, units);
-  };
-
-  const Matrix<float> patches = paper::training_patches(plane, options.seed);
+  const Matrix<float> patches = paper::training_patches(picture, settings);
   const double learning_share = options.algorithm == "dct" ? 0 : 0.8;
   const Job learning = job.part(0, learning_share, "learning");
   double watching = 0;
@@ -63,18 +58,18 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
     if (!on_snapshot) return;
     const double seconds = whole.seconds() - watching;
     const Job standstill = learning.part(fraction, fraction);
-    PaperSnapshot snapshot = measure(patches, dictionary, settings.sigma, standstill);
+    PaperSnapshot snapshot = measure(patches, dictionary, settings.sigma_in_levels(), standstill);
     snapshot.epoch = epoch;
     snapshot.fraction = fraction;
     snapshot.seconds = seconds;
-    snapshot.error *= units.step;
-    if (clean) denoise_with(dictionary, standstill);
+    snapshot.error *= settings.level();
+    if (clean) paper::denoise_with(picture, dictionary, settings, standstill);
     snapshot.psnr = score();
     on_snapshot(snapshot);
     watching = whole.seconds() - seconds;
   };
   run.dictionary = paper::learn_dictionary(patches, settings, learning, watch);
-  denoise_with(run.dictionary, job.part(learning_share, 1));
+  paper::denoise_with(picture, run.dictionary, settings, job.part(learning_share, 1));
   run.seconds = whole.seconds() - watching;
   run.psnr = score();
   return run;
@@ -88,13 +83,13 @@ PatchExplanation explain_patch(const ImageView<float>& noisy, const MatrixRef<fl
   require_between("x", options.x, 0, noisy.width - 1);
   require_between("y", options.y, 0, noisy.height - 1);
   require_at_least("sigma", options.sigma, 0);
-  const int size = paper::patch_size(dictionary);
+  const int size = patch_size(dictionary);
   const int left = std::max(0, std::min(options.x - size / 2, noisy.width - size));
   const int top = std::max(0, std::min(options.y - size / 2, noisy.height - size));
   const Planes pixels = picture.read({left, top, size, size}, {});
-  const Patches patch = cut_centred_patches(pixels, size, std::array{Corner{}});
+  const Matrix<float> patch = cut_patches(pixels, size, std::array{Corner{}});
   const Codes<float> code =
-      encode(patch.values, dictionary, paper::coding(options.sigma, dictionary.rows()));
+      encode(patch, dictionary, paper::coding(options.sigma, dictionary.rows()));
 
   std::vector<Index> order(code.values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -105,7 +100,7 @@ PatchExplanation explain_patch(const ImageView<float>& noisy, const MatrixRef<fl
                                .top = top,
                                .size = size,
                                .patch = {pixels[0].data(), pixels[0].data() + pixels[0].size()},
-                               .mean = patch.means(0),
+                               .mean = pixels[0].mean(),
                                .partial_sums = {dictionary.rows(), std::ssize(order)}};
   Vector<double> sum = Vector<double>::Constant(dictionary.rows(), explanation.mean);
   for (const Index i : order) {

@@ -10,9 +10,9 @@
 #include "coding/chunks.h"
 #include "imaging/noise_model.h"
 #include "imaging/paper.h"
+#include "imaging/patches.h"
 #include "imaging/pipeline.h"
 #include "imaging/presets.h"
-#include "imaging/transforms.h"
 
 namespace atomsmith {
 namespace {
@@ -24,44 +24,26 @@ void check(const DenoiseOptions& options) {
     require(std::isfinite(*options.peak) && *options.peak > 0, "peak",
             "must be finite and above 0, but is ", *options.peak);
   }
-  if (options.algorithm) paper::check_algorithm(*options.algorithm, "algorithm");
+  if (options.algorithm) check_patch_learner(*options.algorithm, "algorithm");
   if (options.dictionary) {
     require(!options.algorithm, "algorithm",
             "has no use with a dictionary, which is not learned again");
     const Matrix<float> atoms = options.dictionary->cast<float>();
     check_dictionary<float>(atoms, "dictionary");
-    paper::patch_size(atoms);
+    patch_size(atoms);
   }
 }
 
-/// The paper's pipeline on each opponent colour, with the dictionary of the first.
 Matrix<float> denoise_as_in_paper(const Picture& picture, double sigma,
                                   const DenoiseOptions& options, const Job& job) {
-  const double peak = options.peak.value_or(picture.white());
-  const double range = picture.highest() - picture.lowest();
-  require(range < 1e9 * peak && range > 1e-9 * peak, "peak",
-          "must be near the picture's white, but is ", peak, " for samples from ", picture.lowest(),
-          " to ", picture.highest());
-  const Units units{picture.lowest(), peak / 255};
-  paper::Settings settings{.sigma = sigma * options.strength / units.step, .seed = options.seed};
+  paper::Settings settings{.sigma = sigma * options.strength,
+                           .peak = options.peak.value_or(picture.white()),
+                           .seed = options.seed};
   if (options.algorithm) settings.algorithm = *options.algorithm;
-  Matrix<float> dictionary;
-  if (options.dictionary) dictionary = options.dictionary->cast<float>();
-  Planes planes = picture.read(picture.whole(), units);
-  change_colours(planes);
-  for (int c = 0; c < picture.planes(); ++c) {
-    const Job part =
-        job.part(static_cast<double>(c) / picture.planes(), (c + 1.0) / picture.planes());
-    if (dictionary.size() > 0) {
-      planes[c] = paper::denoise_with(planes[c], dictionary, settings, part);
-    } else {
-      paper::Result result = paper::denoise(planes[c], settings, part);
-      planes[c] = std::move(result.plane);
-      dictionary = std::move(result.dictionary);
-    }
-  }
-  change_colours(planes, true);
-  picture.write(0, 0, planes, units);
+  paper::check_peak(picture, settings.peak);
+  if (!options.dictionary) return paper::denoise(picture, settings, job);
+  Matrix<float> dictionary = options.dictionary->cast<float>();
+  paper::denoise_with(picture, dictionary, settings, job);
   return dictionary;
 }
 
@@ -75,8 +57,7 @@ Matrix<float> denoise_picture(const Picture& picture, NoiseModel model,
     if (options.dictionary) return options.dictionary->cast<float>();
     const bool paper = options.preset == Preset::kPaper;
     return overcomplete_dct<float>(
-        Index{paper::kPatchSize} * paper::kPatchSize,
-        paper ? paper::kAtoms : recipe_of(options.preset, 1).first.atoms);
+        kPatchLength, paper ? paper::kAtoms : recipe_of(options.preset, 1).first.atoms);
   }
   if (options.preset == Preset::kPaper)
     return denoise_as_in_paper(picture, model.sigma, options, job);

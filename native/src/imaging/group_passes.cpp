@@ -20,11 +20,17 @@ constexpr float kFarthest = 8;
 /// Planes one below the other, with the spare columns that the kernels need.
 class Stack {
  public:
-  Stack(Index planes, Index rows, Index cols)
-      : rows_(rows), cols_(cols), values_(cols + kernels::kMaxPatchWidth, planes * rows) {}
+  Stack(Index planes, Rect part, const Job& job)
+      : rows_(part.height),
+        cols_(part.width),
+        // An odd number of cache lines, so that the rows spread over all cache sets.
+        values_(zero_plane(
+            planes * rows_,
+            kernels::padded<float>(cols_ + kernels::kMaxPatchWidth) | kernels::padded<float>(1),
+            job)) {}
 
-  [[nodiscard]] Index stride() const { return values_.stride(); }
-  float* at(Index plane, Index x, Index y) { return values_.col(plane * rows_ + y) + x; }
+  [[nodiscard]] Index stride() const { return values_.cols(); }
+  float* at(Index plane, Index x, Index y) { return &values_(plane * rows_ + y, x); }
   auto row(Index plane, Index y) {
     return Eigen::Map<Eigen::Array<float, 1, Eigen::Dynamic>>(at(plane, 0, y), cols_);
   }
@@ -32,7 +38,7 @@ class Stack {
  private:
   Index rows_;
   Index cols_;
-  kernels::Padded<float> values_;
+  Plane values_;
 };
 
 /// The search windows along one axis, as positions of a patch's corner.
@@ -67,11 +73,18 @@ Buffer<float> patch_window(const Pass& pass) {
 
 class Refiner {
  public:
-  Refiner(const Planes& noisy, Rect part, Planes& estimate, int threads)
-      : noisy_(noisy), part_(part), estimate_(estimate), workers_(threads) {}
+  Refiner(const Planes& noisy, Rect part, Planes& estimate, const Job& job)
+      : noisy_(noisy),
+        part_(part),
+        estimate_(estimate),
+        workers_(job.threads()),
+        input_(planes_, part, job),
+        pilot_(planes_, part, job),
+        guide_(1, part, job),
+        sums_(planes_ + 1, part, job) {}
 
   void run(const Pass& pass, int index, const Job& job) {
-    for_each_band(rows_, job.part(0, 0), [&](int top, int height) {
+    for_each_band(part_.height, job.part(0, 0), [&](int top, int height) {
       for (int y = top; y < top + height; ++y) mix_inputs(pass.blend, y);
     });
     const Pass::Geometry& geometry = pass.geometry;
@@ -81,8 +94,8 @@ class Refiner {
         index,
         height,
         patch_window(pass),
-        Axis(cols_, geometry.width, geometry.search_cols, kernels::kSearchBlockCols, index),
-        Axis(rows_, height, geometry.search_rows, kernels::kSearchBlockRows, index)};
+        Axis(part_.width, geometry.width, geometry.search_cols, kernels::kSearchBlockCols, index),
+        Axis(part_.height, height, geometry.search_rows, kernels::kSearchBlockRows, index)};
     // Wide enough that tiles which run at once share no pixel.
     const int gap =
         std::max(geometry.search_cols, geometry.search_rows) + 2 * kernels::kMaxPatchWidth;
@@ -90,7 +103,7 @@ class Refiner {
                   [&](Rect tile, int worker, const Job& own) {
                     filter_tile(sweep, tile, workers_[worker], own);
                   });
-    for_each_band(rows_, job.part(1, 1), [&](int top, int height) {
+    for_each_band(part_.height, job.part(1, 1), [&](int top, int height) {
       for (int y = top; y < top + height; ++y) update_estimate(pass.blend.gain, y);
     });
   }
@@ -142,8 +155,8 @@ class Refiner {
     const int left = across.window_start(tile.x);
     const int top = down.window_start(tile.y);
     const StripLayout layout{
-        width, across.window_start(tile.x + tile.width - 1) + across.window + width - 1 - left,
-        down.window_start(tile.y + tile.height - 1) + down.window + sweep.patch_height - 1 - top};
+        width, across.window_start(tile.right() - 1) + across.window + width - 1 - left,
+        down.window_start(tile.bottom() - 1) + down.window + sweep.patch_height - 1 - top};
     const kernels::GroupStrips strips = unfold(layout, left, top, worker);
 
     const auto filter =
@@ -153,9 +166,9 @@ class Refiner {
     const Grid columns{part_.x, across.last, step};
     const Grid rows{part_.y, down.last, step};
     // Each pass has its own phases, so that different patches lead the groups.
-    for (const int x : columns.positions(tile.x, tile.x + tile.width, 2 * sweep.index)) {
+    for (const int x : columns.positions(tile.x, tile.right(), 2 * sweep.index)) {
       for (const int y :
-           rows.positions(tile.y, tile.y + tile.height, 7 * sweep.index / 2 + columns.stagger(x))) {
+           rows.positions(tile.y, tile.bottom(), 7 * sweep.index / 2 + columns.stagger(x))) {
         const int col = across.window_start(x);
         const int row = down.window_start(y);
         kernels::find_matches({guide_.at(0, col, row), guide_.stride(), across.window, down.window,
@@ -195,23 +208,19 @@ class Refiner {
   Planes& estimate_;
   std::vector<Worker> workers_;
   int planes_ = static_cast<int>(noisy_.size());
-  int rows_ = part_.height;
-  int cols_ = part_.width;
-  Stack input_{planes_, rows_, cols_};
-  Stack pilot_{planes_, rows_, cols_};
-  Stack guide_{1, rows_, cols_};
-  Stack sums_{planes_ + 1, rows_, cols_};
+  Stack input_;
+  Stack pilot_;
+  Stack guide_;
+  Stack sums_;
 };
 
 }  // namespace
 
 void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
             const Job& job) {
-  Refiner refiner(noisy, part, estimate, job.threads());
+  Refiner refiner(noisy, part, estimate, job.part(0, 0));
   const int count = static_cast<int>(passes.size());
-  for (int i = 0; i < count; ++i) {
-    refiner.run(passes[i], i, job.part(static_cast<double>(i) / count, (i + 1.0) / count));
-  }
+  for (int i = 0; i < count; ++i) refiner.run(passes[i], i, nth_part(job, i, count));
 }
 
 }  // namespace atomsmith

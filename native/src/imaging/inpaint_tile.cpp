@@ -12,7 +12,6 @@
 namespace atomsmith::inpainting {
 namespace {
 
-constexpr int kPatchSize = 8;
 constexpr int kAtoms = 144;
 constexpr int kMostAtomsInCode = 16;
 constexpr int kSweeps = 12;
@@ -57,22 +56,13 @@ std::vector<Corner> patches_on_holes(const Holes& holes, int round) {
   return corners;
 }
 
-Matrix<float> random_patches(const Planes& planes, Index count, Random& random) {
-  std::vector<Corner> corners(count);
-  for (Corner& corner : corners) {
-    corner = {static_cast<int>(random.below(planes[0].cols() - kPatchSize + 1)),
-              static_cast<int>(random.below(planes[0].rows() - kPatchSize + 1))};
-  }
-  return cut_centred_patches(planes, kPatchSize, corners).values;
-}
-
 /// The deviation of a patch's pixels from an even slope. Thresholds that counted the slope would
 /// flatten a smooth gradient.
 double detail_in(const Planes& planes, Random& random) {
   using Line = Eigen::Matrix<float, kPatchSize, 1>;
   const Line slope = Line::LinSpaced(-1, 1).normalized();
   Matrix<float> patches = random_patches(planes, 500, random);
-  for (Index first = 0; first < patches.size(); first += Index{kPatchSize} * kPatchSize) {
+  for (Index first = 0; first < patches.size(); first += kPatchLength) {
     auto patch = Eigen::Matrix<float, kPatchSize, kPatchSize>::Map(&patches(first));
     patch.colwise() -= slope * slope.dot(patch.rowwise().mean());
     patch.rowwise() -= slope.transpose() * slope.dot(patch.colwise().mean());
@@ -91,8 +81,8 @@ void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const J
   const double detail = detail_in(planes, random);
   if (detail < 1e-7) return;  // As smooth as float can tell.
 
-  Matrix<float> dictionary = overcomplete_dct<float>(Index{kPatchSize} * kPatchSize, kAtoms)
-                                 .replicate(std::ssize(planes), 1);
+  Matrix<float> dictionary =
+      overcomplete_dct<float>(kPatchLength, kAtoms).replicate(std::ssize(planes), 1);
   const Plane missing = (holes != 0).cast<float>();
   Index allowance = 0;
   for (int round = 0; round < kRounds; ++round) {
@@ -109,12 +99,12 @@ void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const J
           .coding = coding, .algorithm = "mod", .epochs = 1, .init = dictionary.cast<double>()};
       dictionary = learn(random_patches(planes, count, random), epoch, {.threads = 1}).dictionary;
     }
-    PatchSums sums(planes, kPatchSize);
-    sums.add(corners, Encoder<float>(dictionary, coding, {.threads = 1}), dictionary);
+    Residuals residuals(planes);
+    PatchCoder(dictionary, kPatchSize, coding).add(planes, corners, residuals);
     const float step = round + 1 < kRounds ? kOverRelaxation : 1;
-    const Plane weight = missing * step / sums.count().max(1);
+    const Plane weight = missing * step / residuals.count.max(1);
     for (std::size_t c = 0; c < planes.size(); ++c) {
-      planes[c] += weight * (sums.sum(c) - sums.count() * planes[c]);
+      planes[c] -= weight * residuals.sums[c];
     }
     job.report((round + 1.0) / kRounds);
   }

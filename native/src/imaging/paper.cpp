@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <unordered_map>
 #include <vector>
 
-#include "atomsmith/describe.h"
 #include "atomsmith/learn.h"
 #include "base/check.h"
 #include "base/random.h"
 #include "imaging/patches.h"
+#include "imaging/tiles.h"
+#include "imaging/transforms.h"
+#include "imaging/whitening.h"
 
 namespace atomsmith::paper {
 namespace {
@@ -24,7 +27,6 @@ constexpr double kForgetting = 0.99;
 constexpr int kPeriod = 50;
 
 constexpr Index kLooksPerEpoch = 5;
-constexpr int kTile = 128;
 
 /// Each epoch is a stream of its own, so that the dictionary can be seen in the middle of one.
 template <class T>
@@ -67,67 +69,52 @@ Matrix<float> learn_in_epochs(const Matrix<float>& patches, LearnOptions options
   return learner.dictionary();
 }
 
+/// The places of patches: the picture, mirrored where it is smaller than one.
+Rect canvas_of(const Picture& picture, int size) {
+  return {0, 0, std::max(picture.width(), size), std::max(picture.height(), size)};
+}
+
 }  // namespace
 
-void check_algorithm(const std::string& algorithm, std::string_view argument) {
-  const std::vector<AlgorithmInfo> learners = algorithms();
-  std::vector<const char*> names{"dct"};
-  for (const AlgorithmInfo& learner : learners) {
-    if (learner.plain) names.push_back(learner.name.c_str());
-  }
-  find_name(names, algorithm, argument);
+void check_peak(const Picture& picture, double peak) {
+  const double range = picture.highest() - picture.lowest();
+  require(range < 1e9 * peak && (range > 1e-9 * peak || range == 0), "peak",
+          "must be near the picture's white, but is ", peak, " for samples from ", picture.lowest(),
+          " to ", picture.highest());
 }
 
 CodingOptions coding(double sigma, Index length) {
   return {.max_residual = kGain * sigma * std::sqrt(static_cast<double>(length))};
 }
 
-int patch_size(const MatrixRef<float>& dictionary) {
-  const Index length = dictionary.rows();
-  const int size = static_cast<int>(std::lround(std::sqrt(length)));
-  require(size > 0 && size <= kTile && Index{size} * size == length, "dictionary",
-          "must hold square patches of one channel, but its atoms have ",
-          static_cast<double>(length), " values");
-  return size;
-}
-
-Plane padded_to(int size, const Plane& plane) {
-  const int height = static_cast<int>(plane.rows());
-  const int width = static_cast<int>(plane.cols());
-  if (height >= size && width >= size) return plane;
-  Plane padded(std::max(height, size), std::max(width, size));
-  for (int y = 0; y < padded.rows(); ++y) {
-    for (int x = 0; x < padded.cols(); ++x) {
-      padded(y, x) = plane(mirrored(y, height), mirrored(x, width));
-    }
-  }
-  return padded;
-}
-
-Matrix<float> training_patches(const Plane& plane, std::uint32_t seed) {
-  const Plane padded = padded_to(kPatchSize, plane);
-  const Index across = padded.cols() - kPatchSize + 1;
-  const Index all = across * (padded.rows() - kPatchSize + 1);
+Matrix<float> training_patches(const Picture& picture, const Settings& settings) {
+  const Rect canvas = canvas_of(picture, kPatchSize);
+  const Index across = canvas.width - kPatchSize + 1;
+  const Index all = across * (canvas.height - kPatchSize + 1);
   // The start of a Fisher-Yates shuffle of all patches, which stores only the entries that moved.
   std::unordered_map<Index, Index> moved;
   const auto entry = [&](Index i) -> Index& { return moved.try_emplace(i, i).first->second; };
-  Random random(seed);
-  std::vector<Corner> corners;
-  for (Index i = 0; i < std::min(all, kTrainingPatches); ++i) {
+  Random random(settings.seed);
+  Matrix<float> patches(kPatchLength, std::min(all, kTrainingPatches));
+  for (Index i = 0; i < patches.cols(); ++i) {
     std::swap(entry(i), entry(i + random.below(all - i)));
-    corners.push_back({static_cast<int>(entry(i) % across), static_cast<int>(entry(i) / across)});
+    const Rect place{static_cast<int>(entry(i) % across), static_cast<int>(entry(i) / across),
+                     kPatchSize, kPatchSize};
+    Planes pixels = picture.read(place, {picture.lowest(), settings.level()});
+    change_colours(pixels);
+    patches.col(i) = (pixels[0] - pixels[0].mean()).reshaped<Eigen::RowMajor>();
   }
-  return cut_centred_patches({&padded, 1}, kPatchSize, corners).values;
+  return patches;
 }
 
 Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& settings,
                                const Job& job, const Watcher& watch) {
-  check_algorithm(settings.algorithm, "algorithm");
+  check_patch_learner(settings.algorithm, "algorithm");
   const Matrix<float> start = overcomplete_dct<float>(patches.rows(), kAtoms);
   const bool fixed = settings.algorithm == "dct";
   watch(start, 0, fixed ? 1 : 0);
   if (fixed) return start;
-  const LearnOptions options{.coding = coding(settings.sigma, patches.rows()),
+  const LearnOptions options{.coding = coding(settings.sigma_in_levels(), patches.rows()),
                              .algorithm = settings.algorithm,
                              .init = start.cast<double>(),
                              .seed = settings.seed,
@@ -140,44 +127,35 @@ Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& set
                                                                          watch);
 }
 
-Plane denoise_with(const Plane& plane, const Matrix<float>& dictionary, const Settings& settings,
-                   const Job& job) {
+void denoise_with(const Picture& picture, const Matrix<float>& dictionary, const Settings& settings,
+                  const Job& job) {
+  if (settings.sigma < std::numeric_limits<double>::min()) return;
+  NoiseModel model = white_noise(picture, settings.sigma);
+  model.limits = {};  // The paper makes no allowance for clipping.
   const int size = patch_size(dictionary);
-  const Encoder<float> encoder(dictionary, coding(settings.sigma, dictionary.rows()),
-                               job.part(0, 0).execution());
-  const Plane noisy = padded_to(size, plane);
-  const int across = static_cast<int>(noisy.cols()) - size + 1;
-  const int down = static_cast<int>(noisy.rows()) - size + 1;
-  PatchSums sums({&noisy, 1}, size);
-  // Tiles two apart share no pixel, so four rounds add every pixel's estimates in a fixed order.
-  for (int round = 0; round < 4; ++round) {
-    std::vector<Corner> tiles;
-    for (int y = round / 2 * kTile; y < down; y += 2 * kTile) {
-      for (int x = round % 2 * kTile; x < across; x += 2 * kTile) tiles.push_back({x, y});
+  const PatchCoder coder(dictionary, size, coding(1, dictionary.rows()), job.part(0, 0));
+  // The noisy pixel, which has no residual, counts as this many estimates.
+  const auto trust = static_cast<float>(std::min(kTrust / settings.sigma_in_levels(), 1e30));
+  for_each_section(picture.whole(), job, [&](Rect section, const Job& own) {
+    const Rect part = section.grown(size - 1).within(canvas_of(picture, size));
+    Planes planes = read_whitened(picture, part, model, own.part(0, 0));
+    for (Index c = 0; c < picture.planes(); ++c) {
+      const Residuals residuals =
+          coder.cover(planes[c], part, 1, nth_part(own, c, picture.planes()));
+      planes[c] = residuals.sums[0] / (trust + residuals.count);
     }
-    job.part(round / 4.0, (round + 1) / 4.0).for_each(std::ssize(tiles), [&](Index index, int) {
-      const auto [left, top] = tiles[index];
-      std::vector<Corner> corners;
-      for (int y = top; y < std::min(top + kTile, down); ++y) {
-        for (int x = left; x < std::min(left + kTile, across); ++x) corners.push_back({x, y});
-      }
-      sums.add(corners, encoder, dictionary);
-    });
-  }
-  job.report(1);
-  // (trust·noisy + sum) / (trust + count) with trust = 30 / sigma, written to allow any sigma.
-  const auto doubt = static_cast<float>(std::min(settings.sigma / kTrust, 1e9));
-  return ((noisy + doubt * sums.sum(0)) / (1 + doubt * sums.count()))
-      .topLeftCorner(plane.rows(), plane.cols());
+    subtract_noise(picture, section, std::move(planes), part, model, 1, own.part(1, 1));
+  });
 }
 
-Result denoise(const Plane& plane, const Settings& settings, const Job& job) {
-  const double learning = settings.algorithm == "dct" ? 0 : 0.5;
-  Result result;
-  result.dictionary = learn_dictionary(training_patches(plane, settings.seed), settings,
-                                       job.part(0, learning, "learning"), [](auto&&...) {});
-  result.plane = denoise_with(plane, result.dictionary, settings, job.part(learning, 1));
-  return result;
+Matrix<float> denoise(const Picture& picture, const Settings& settings, const Job& job) {
+  // Learning takes about as long as coding 512×512 samples.
+  const double samples = 1.0 * picture.width() * picture.height() * picture.planes();
+  const double learning = settings.algorithm == "dct" ? 0 : 1 / (1 + samples / (512 * 512));
+  Matrix<float> dictionary = learn_dictionary(training_patches(picture, settings), settings,
+                                              job.part(0, learning, "learning"), [](auto&&...) {});
+  denoise_with(picture, dictionary, settings, job.part(learning, 1));
+  return dictionary;
 }
 
 }  // namespace atomsmith::paper

@@ -6,33 +6,36 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <string_view>
 
 #include "atomsmith/encode.h"
 #include "base/job.h"
-#include "imaging/planes.h"
+#include "imaging/picture.h"
 
 namespace atomsmith::paper {
 
-inline constexpr int kPatchSize = 8;
 inline constexpr int kAtoms = 256;
 
-/// For planes of any size, in the paper's units: white is 255.
 struct Settings {
-  double sigma = 0;
+  double sigma = 0;                ///< In the picture's units.
+  double peak = 255;               ///< Its value of white.
   std::string algorithm = "pure";  ///< A learner, or dct.
   bool literal = false;
   std::uint32_t seed = 0;
+
+  /// The paper counts in levels of which white has 255.
+  [[nodiscard]] double level() const { return peak / 255; }
+  [[nodiscard]] double sigma_in_levels() const { return sigma / level(); }
 };
 
-/// Throws InvalidArgument for `argument` unless the name is dct or that of a plain learner.
-void check_algorithm(const std::string& algorithm, std::string_view argument);
+/// Throws InvalidArgument unless the peak is one that the picture could have.
+void check_peak(const Picture& picture, double peak);
 
 /// The stop rule for a patch of `length` pixels: a residual of 1.15 sigma per pixel.
 CodingOptions coding(double sigma, Index length);
 
-/// 5000 of the plane's patches in random order, or all if it has fewer, without their means.
-Matrix<float> training_patches(const Plane& plane, std::uint32_t seed);
+/// 5000 patches of the picture's brightness in random order, or all if it has fewer. They are in
+/// levels, and without their means.
+Matrix<float> training_patches(const Picture& picture, const Settings& settings);
 
 /// Sees the dictionary after `epoch` passes over the training patches, which is `fraction` of all.
 using Watcher = std::function<void(const Matrix<float>& dictionary, double epoch, double fraction)>;
@@ -41,22 +44,12 @@ using Watcher = std::function<void(const Matrix<float>& dictionary, double epoch
 Matrix<float> learn_dictionary(const Matrix<float>& patches, const Settings& settings,
                                const Job& job, const Watcher& watch);
 
-/// The width of the square patches that a dictionary holds. Throws InvalidArgument if it has none.
-int patch_size(const MatrixRef<float>& dictionary);
+/// Codes every patch of each opponent colour, averages the estimates with the noisy picture, and
+/// writes the picture's result.
+void denoise_with(const Picture& picture, const Matrix<float>& dictionary, const Settings& settings,
+                  const Job& job);
 
-/// The plane, mirrored beyond its edges where it is smaller than a patch.
-Plane padded_to(int size, const Plane& plane);
-
-/// Codes every patch, and averages the estimates with the noisy plane.
-Plane denoise_with(const Plane& plane, const Matrix<float>& dictionary, const Settings& settings,
-                   const Job& job);
-
-struct Result {
-  Plane plane;
-  Matrix<float> dictionary;
-};
-
-/// Both steps: the `paper` preset.
-Result denoise(const Plane& plane, const Settings& settings, const Job& job);
+/// Both steps: the `paper` preset. Returns the dictionary.
+Matrix<float> denoise(const Picture& picture, const Settings& settings, const Job& job);
 
 }  // namespace atomsmith::paper

@@ -1,11 +1,27 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "atomsmith/encode.h"
+#include "base/job.h"
+#include "base/random.h"
 #include "imaging/planes.h"
+#include "kernels/padded.h"
 
 namespace atomsmith {
+
+/// The width of the patches that dictionaries are learned for, and their number of pixels.
+inline constexpr int kPatchSize = 8;
+inline constexpr Index kPatchLength = Index{kPatchSize} * kPatchSize;
+
+/// The width of the square patches that a dictionary holds. Throws InvalidArgument if it has none.
+int patch_size(const MatrixRef<float>& dictionary);
+
+/// Throws InvalidArgument for `argument` unless the name is dct or that of a plain learner.
+void check_patch_learner(const std::string& algorithm, std::string_view argument);
 
 /// The top left pixel of a patch.
 struct Corner {
@@ -13,37 +29,38 @@ struct Corner {
   int y = 0;
 };
 
-/// Square patches, one per column: plane after plane, each row by row.
-struct Patches {
-  Matrix<float> values;
-  Matrix<float> means;  ///< What was taken from the values: a row for each plane.
+/// One square patch per column: plane after plane, each row by row and less its mean.
+Matrix<float> cut_patches(std::span<const Plane> planes, int size, std::span<const Corner> corners);
+
+/// Patches of the usual size from random places, laid out like those of `cut_patches`.
+Matrix<float> random_patches(std::span<const Plane> planes, Index count, Random& random);
+
+/// What the codes of overlapping patches leave unexplained, added up for each pixel.
+struct Residuals {
+  Planes sums;
+  Plane count;
+
+  /// All zero, in the shape of the planes.
+  explicit Residuals(std::span<const Plane> planes, const Job& job = {});
 };
 
-/// The patches, with each plane's mean taken out.
-Patches cut_centred_patches(std::span<const Plane> planes, int size,
-                            std::span<const Corner> corners);
-
-/// Adds up what the overlapping patches of a picture say about each pixel.
-class PatchSums {
+/// Codes the patches of a picture with a dictionary, a cacheful at a time.
+class PatchCoder {
  public:
-  /// The planes must outlive the sums.
-  PatchSums(std::span<const Plane> planes, int size);
+  PatchCoder(const Matrix<float>& dictionary, int size, const CodingOptions& options,
+             const Job& job = {});
 
-  /// Codes the patches at `corners`, a cacheful at a time, and adds their estimates. Threads may
-  /// add at once where their patches share no pixel.
-  void add(std::span<const Corner> corners, const Encoder<float>& encoder,
-           const Matrix<float>& dictionary);
+  /// Threads may add at once where their patches share no pixel.
+  void add(std::span<const Plane> planes, std::span<const Corner> corners,
+           Residuals& residuals) const;
 
-  [[nodiscard]] const Plane& sum(std::size_t plane) const { return sums_[plane]; }
-
-  /// The number of estimates in each pixel's sum.
-  [[nodiscard]] const Plane& count() const { return count_; }
+  /// The residuals of patches `step` apart that cover a plane, which shows `part` of the picture.
+  [[nodiscard]] Residuals cover(const Plane& plane, Rect part, int step, const Job& job) const;
 
  private:
-  std::span<const Plane> planes_;
   int size_;
-  Planes sums_;
-  Plane count_;
+  Encoder<float> encoder_;
+  kernels::Padded<float> dictionary_;
 };
 
 }  // namespace atomsmith

@@ -35,15 +35,34 @@ Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const st
       white_(std::integral<T> ? std::numeric_limits<T>::max() : 1) {
   check_shape("image", width_, height_, channels_, image.data.size());
   result = {{}, width_, height_, channels_};
-  result.data.reserve(image.data.size());
-  constexpr Index kChunk = 1 << 18;
+  constexpr Index kChunk = 1 << 16;
   const Index pixels = Index{width_} * height_;
-  for (Index first = 0; first < pixels; first += kChunk) {
-    const Index last = std::min(first + kChunk, pixels);
-    const T* samples = image.data.data();
-    survey(samples, first, last);
-    result.data.insert(result.data.end(), samples + first * channels_, samples + last * channels_);
-    job.report(static_cast<double>(last) / static_cast<double>(pixels));
+  std::vector<Survey> surveys((pixels + kChunk - 1) / kChunk);
+  // A vector can only be filled by one thread, so the others begin the survey meanwhile.
+  job.for_each(std::ssize(surveys) + 1, [&](Index task, int worker) {
+    if (task > 0) {
+      surveys[task - 1] =
+          survey(image.data.data(), (task - 1) * kChunk, std::min(task * kChunk, pixels));
+      return;
+    }
+    result.data.reserve(image.data.size());
+    for (auto rest = image.data; !rest.empty();) {
+      const auto some = rest.first(std::min<std::size_t>(rest.size(), 16 * kChunk));
+      result.data.insert(result.data.end(), some.begin(), some.end());
+      rest = rest.subspan(some.size());
+      if (worker == 0) job.report(0);
+    }
+  });
+  for (const auto& [lowest, highest, coloured, bad] : surveys) {
+    if (bad) {
+      const auto pixel = static_cast<int>(*bad / channels_);
+      refuse("image",
+             text("must be finite, but has ", image.data[*bad], " at row ", pixel / width_,
+                  ", column ", pixel % width_, ", channel ", static_cast<int>(*bad % channels_)));
+    }
+    lowest_ = std::min(lowest_, lowest);
+    highest_ = std::max(highest_, highest);
+    if (coloured) planes_ = colours_;
   }
   if (lowest_ > highest_) lowest_ = highest_ = 0;
   require(std::isfinite(highest_ - lowest_), "image", "must span a finite range, but runs from ",
@@ -52,29 +71,23 @@ Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const st
 }
 
 template <Sample T>
-void Picture::survey(const T* samples, Index first, Index last) {
-  double lowest = lowest_;
-  double highest = highest_;
-  bool coloured = false;
+Picture::Survey Picture::survey(const T* samples, Index first, Index last) const {
+  Survey found;
   for (Index pixel = first; pixel < last; ++pixel) {
     if (is_missing(pixel)) continue;
     const T* colour = samples + pixel * channels_;
     for (int c = 0; c < colours_; ++c) {
       const double value = colour[c];
       // Most samples are within the range so far, and so finite.
-      if (!(value >= lowest && value <= highest)) [[unlikely]] {
-        require(std::isfinite(value), "image", "must be finite, but has ", value, " at row ",
-                static_cast<int>(pixel / width_), ", column ", static_cast<int>(pixel % width_),
-                ", channel ", c);
-        lowest = std::min(lowest, value);
-        highest = std::max(highest, value);
+      if (!(value >= found.lowest && value <= found.highest)) [[unlikely]] {
+        if (!std::isfinite(value)) return {.bad = pixel * channels_ + c};
+        found.lowest = std::min(found.lowest, value);
+        found.highest = std::max(found.highest, value);
       }
-      coloured |= colour[c] != colour[0];
+      found.coloured |= colour[c] != colour[0];
     }
   }
-  lowest_ = lowest;
-  highest_ = highest;
-  if (coloured) planes_ = colours_;
+  return found;
 }
 
 Units Picture::unit_range() const {

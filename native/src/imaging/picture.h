@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <variant>
@@ -53,7 +54,6 @@ class Picture {
 
   /// The largest value of an integer type, at which its samples were clipped; 1 for real types.
   [[nodiscard]] double white() const { return white_; }
-  [[nodiscard]] bool integer() const { return white_ > 1; }
 
   /// Units in which the samples span [0, 1].
   [[nodiscard]] Units unit_range() const;
@@ -79,8 +79,16 @@ class Picture {
     T* result;
   };
 
+  /// What a run of pixels holds.
+  struct Survey {
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -std::numeric_limits<double>::infinity();
+    bool coloured = false;
+    std::optional<Index> bad;  ///< The first sample that is not finite.
+  };
+
   template <Sample T>
-  void survey(const T* samples, Index first, Index last);
+  Survey survey(const T* samples, Index first, Index last) const;
 
   [[nodiscard]] bool is_missing(Index pixel) const {
     return !missing_.empty() && missing_[pixel] != 0;

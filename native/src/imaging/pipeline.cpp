@@ -5,7 +5,7 @@
 
 #include "imaging/first_pass.h"
 #include "imaging/group_passes.h"
-#include "imaging/paper.h"
+#include "imaging/patches.h"
 #include "imaging/point_sources.h"
 #include "imaging/tiles.h"
 #include "imaging/whitening.h"
@@ -13,9 +13,7 @@
 namespace atomsmith {
 namespace {
 
-// A large picture goes through the whole pipeline in sections, which bounds the memory. Each is
-// read with an overlap about as wide as a search reaches, so its edges come out like its middle.
-constexpr int kSectionSide = 1280;
+/// About as wide as a search reaches, so that the edges of a section come out like its middle.
 constexpr int kOverlap = 28;
 
 /// Mirrored pixels around the picture, so that more than a few patches cover its outermost ones.
@@ -42,16 +40,10 @@ class Pipeline {
   }
 
   Matrix<float> run(const Job& job) {
-    const auto parts = [](int size) { return (size + kSectionSide - 1) / kSectionSide; };
-    const std::vector<Rect> sections =
-        split(picture_.whole(), parts(picture_.width()), parts(picture_.height()));
-    const auto count = static_cast<double>(sections.size());
-    if (sections.size() > 1) learn_from(mosaic(job.part(0, 0)), job.part(0, 0));
-    double done = 0;
-    for (const Rect section : sections) {
-      denoise_section(section, job.part(done / count, (done + 1) / count));
-      ++done;
-    }
+    const bool large = std::max(picture_.width(), picture_.height()) > kSectionSide;
+    if (large && dictionary_.size() == 0) learn_from(mosaic(job.part(0, 0)), job.part(0, 0));
+    for_each_section(picture_.whole(), job,
+                     [&](Rect section, const Job& own) { denoise_section(section, own); });
     return dictionary_;
   }
 
@@ -68,43 +60,44 @@ class Pipeline {
     return planes;
   }
 
-  /// Squares from all over a large picture, side by side.
+  /// Squares from all over a large picture, one below the other.
   [[nodiscard]] Planes mosaic(const Job& job) const {
     constexpr int kSide = 96;
     constexpr int kAcross = 6;
-    Planes mosaic(picture_.planes(), Plane::Zero(kSide, kAcross * kAcross * kSide));
-    Index left = 0;
-    for (const Rect cell : split(picture_.whole(), kAcross, kAcross)) {
-      const Planes square = read(
-          {cell.x + (cell.width - kSide) / 2, cell.y + (cell.height - kSide) / 2, kSide, kSide},
-          job);
-      for (std::size_t c = 0; c < square.size(); ++c) mosaic[c].middleCols(left, kSide) = square[c];
-      left += kSide;
-    }
+    const std::vector<Rect> cells = split(picture_.whole(), kAcross, kAcross);
+    Planes mosaic(picture_.planes());
+    for (Plane& plane : mosaic) plane.resize(std::ssize(cells) * kSide, kSide);
+    job.for_each(std::ssize(cells), [&](Index i, int /*worker*/) {
+      const auto [x, y, width, height] = cells[i];
+      const Planes square =
+          read({x + (width - kSide) / 2, y + (height - kSide) / 2, kSide, kSide}, Job());
+      for (std::size_t c = 0; c < square.size(); ++c) {
+        mosaic[c].middleRows(i * kSide, kSide) = square[c];
+      }
+    });
     return mosaic;
   }
 
   void learn_from(const Planes& noisy, const Job& job) {
-    if (dictionary_.size() > 0) return;
     dictionary_ =
         learn_patch_dictionary(noisy, recipe_.first, options_.algorithm.value_or("ksvd-approx"),
                                options_.seed, job.part(0, 1, "learning"));
   }
 
   void denoise_section(Rect section, const Job& job) {
-    const int patch = dictionary_.size() > 0 ? paper::patch_size(dictionary_) : 0;
+    const int patch = dictionary_.size() > 0 ? patch_size(dictionary_) : 0;
     const Rect part = surroundings(section, picture_, std::max(kMinRefinedSide, patch));
     // The first estimate takes about as long as a pass.
     const double first = 1 / (1 + static_cast<double>(recipe_.passes.size()));
     const Planes noisy = read(part, job.part(0, 0.1 * first));
-    learn_from(noisy, job.part(0.1 * first, 0.4 * first));
+    if (dictionary_.size() == 0) learn_from(noisy, job.part(0.1 * first, 0.4 * first));
     Planes planes =
         first_estimate(noisy, part, dictionary_, recipe_.first, job.part(0.4 * first, first));
     refine(noisy, part, planes, recipe_.passes, job.part(first, 0.99));
-    job.part(0.99, 0.99).for_each(std::ssize(planes), [&](Index c, int /*worker*/) {
-      keep_point_sources(noisy[c], planes[c]);
-      planes[c] = boost() * (noisy[c] - planes[c]);
-    });
+    for (std::size_t c = 0; c < planes.size(); ++c) {
+      planes[c] = noise_in(noisy[c], std::move(planes[c]), job.part(0.99, 0.99));
+      if (boost() > 1) planes[c] *= boost();
+    }
     subtract_noise(picture_, section, std::move(planes), part, model_,
                    std::min(options_.strength, 1.0), job.part(0.99, 1));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "atomsmith/matrix.h"
@@ -18,6 +19,18 @@ struct Rect {
   int y = 0;
   int width = 0;
   int height = 0;
+
+  /// The first column and row beyond it.
+  [[nodiscard]] int right() const { return x + width; }
+  [[nodiscard]] int bottom() const { return y + height; }
+
+  /// Its part within another rectangle, which it must meet.
+  [[nodiscard]] Rect within(Rect other) const {
+    const int left = std::max(x, other.x);
+    const int top = std::max(y, other.y);
+    return {left, top, std::min(right(), other.right()) - left,
+            std::min(bottom(), other.bottom()) - top};
+  }
 
   [[nodiscard]] Rect grown(int margin) const {
     return {x - margin, y - margin, width + 2 * margin, height + 2 * margin};

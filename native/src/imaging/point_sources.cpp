@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "imaging/tiles.h"
+
 namespace atomsmith {
 namespace {
 
@@ -24,30 +26,42 @@ bool is_spot(const Plane& noisy, const Plane& estimate, Index y, Index x) {
   return true;
 }
 
+/// The columns of the spots in a row.
+std::vector<Index> spots_in(const Plane& noisy, const Plane& estimate, Index y) {
+  if (y < 2 || y + 2 >= noisy.rows()) return {};
+  const Index inner = noisy.cols() - 4;
+  const auto off = [&](Index dy, Index dx) {
+    return (noisy.row(y).segment(2, inner) - estimate.row(y + dy).segment(2 + dx, inner)).abs();
+  };
+  const Plane contrast = off(0, -2).min(off(0, 2)).min(off(-2, 0)).min(off(2, 0));
+  if (contrast.maxCoeff() < kUnlikely) return {};
+  std::vector<Index> spots;
+  for (Index x = 2; x < inner + 2; ++x) {
+    if (contrast(x - 2) >= kUnlikely && is_spot(noisy, estimate, y, x)) spots.push_back(x);
+  }
+  return spots;
+}
+
 }  // namespace
 
-void keep_point_sources(const Plane& noisy, Plane& estimate) {
-  const Index inner = noisy.cols() - 4;
-  std::vector<std::pair<Index, Index>> spots;
-  Plane contrast(1, inner);
-  for (Index y = 2; y < noisy.rows() - 2; ++y) {
-    const auto off = [&](Index dy, Index dx) {
-      return (noisy.row(y).segment(2, inner) - estimate.row(y + dy).segment(2 + dx, inner)).abs();
-    };
-    contrast = off(0, -2).min(off(0, 2)).min(off(-2, 0)).min(off(2, 0));
-    if (contrast.maxCoeff() < kUnlikely) continue;
-    for (Index x = 2; x < inner + 2; ++x) {
-      if (contrast(x - 2) >= kUnlikely && is_spot(noisy, estimate, y, x)) spots.emplace_back(y, x);
+Plane noise_in(const Plane& noisy, Plane estimate, const Job& job) {
+  std::vector<std::vector<Index>> spots(noisy.rows());
+  for_each_band(noisy.rows(), job.part(0, 0.5), [&](int top, int height) {
+    for (int y = top; y < top + height; ++y) spots[y] = spots_in(noisy, estimate, y);
+  });
+  for (Index y = 0; y < noisy.rows(); ++y) {
+    for (const Index x : spots[y]) {
+      estimate.block<3, 3>(y - 1, x - 1) = noisy.block<3, 3>(y - 1, x - 1);
     }
   }
-  for (const auto& [y, x] : spots)
-    estimate.block<3, 3>(y - 1, x - 1) = noisy.block<3, 3>(y - 1, x - 1);
-
-  // Whatever its shape, a difference that noise cannot explain belongs to the picture.
-  const auto difference = noisy - estimate;
-  const auto most =
-      (kUnlikely / (kImpossible - kUnlikely) * (kImpossible - difference.abs())).max(0);
-  estimate = noisy - difference.min(most).max(-most);
+  for_each_band(noisy.rows(), job.part(0.5, 1), [&](int top, int height) {
+    // Whatever its shape, a difference that noise cannot explain belongs to the picture.
+    const auto difference = (noisy - estimate).middleRows(top, height);
+    const auto most =
+        (kUnlikely / (kImpossible - kUnlikely) * (kImpossible - difference.abs())).max(0);
+    estimate.middleRows(top, height) = difference.min(most).max(-most);
+  });
+  return estimate;
 }
 
 }  // namespace atomsmith

@@ -20,6 +20,18 @@ std::vector<Rect> split(Rect area, int across, int down) {
   return parts;
 }
 
+std::vector<Rect> split(Rect area, int side) {
+  return split(area, (area.width + side - 1) / side, (area.height + side - 1) / side);
+}
+
+void for_each_section(Rect picture, const Job& job,
+                      const std::function<void(Rect, const Job&)>& task) {
+  const std::vector<Rect> sections = split(picture, kSectionSide);
+  for (Index i = 0; i < std::ssize(sections); ++i) {
+    task(sections[i], nth_part(job, i, std::ssize(sections)));
+  }
+}
+
 void for_each_tile(Rect area, int gap, const Job& job,
                    const std::function<void(Rect, int, const Job&)>& task) {
   const int across = std::max(area.width / gap, 1);
@@ -35,19 +47,25 @@ void for_each_tile(Rect area, int gap, const Job& job,
     }
     const Index count = std::ssize(round);
     job.part(share(done), share(done + count)).for_each(count, [&](Index i, int worker) {
-      const Job own = job.part(share(done + i), share(done + i + 1)).alone();
+      const Job own = nth_part(job, done + i, std::ssize(tiles)).alone();
       task(round[i], worker, worker == 0 ? own : Job());
     });
     done += count;
   }
 }
 
-void for_each_band(int rows, const Job& job, const std::function<void(int, int)>& task) {
-  constexpr int kBand = 16;
+void for_each_band(Index rows, const Job& job, const std::function<void(int, int)>& task) {
+  constexpr Index kBand = 16;
   job.for_each((rows + kBand - 1) / kBand, [&](Index band, int /*worker*/) {
-    const int top = static_cast<int>(band) * kBand;
-    task(top, std::min(kBand, rows - top));
+    const Index top = band * kBand;
+    task(static_cast<int>(top), static_cast<int>(std::min(kBand, rows - top)));
   });
+}
+
+Plane zero_plane(Index rows, Index cols, const Job& job) {
+  Plane plane(rows, cols);
+  for_each_band(rows, job, [&](int top, int height) { plane.middleRows(top, height).setZero(); });
+  return plane;
 }
 
 std::vector<int> Grid::positions(int from, int to, int phase) const {
