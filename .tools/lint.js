@@ -29,7 +29,7 @@ function tidyCommands(tools) {
   const wasm = [
     ...['--target=wasm32-unknown-emscripten', `--sysroot=${cache}/sysroot`, '-std=c++20'],
     ...['-Xclang', '-iwithsysroot/include/compat', `-isystem${tools}/include/eigen3`],
-    ...['-Inative/include', '-Inative/src'],
+    '-Inative/include',
   ];
   return files('*.cpp').map((file) => [
     ...['clang-tidy', '--quiet', file],

@@ -18,6 +18,8 @@ struct Decade {
   int suffix_size = 0;
 };
 
+constexpr char digit(int number) { return static_cast<char>('0' + (number % 10)); }
+
 constexpr int kLowest = -46;
 constexpr int kHighest = 39;
 
@@ -27,8 +29,12 @@ constexpr auto kDecades = [] {
   for (int n = kLowest; n <= kHighest; ++n, scale /= 10) {
     Decade& decade = decades.at(n - kLowest);
     decade.scale = scale;
-    char* const start = decade.suffix.data();
-    if (n != 0) decade.suffix_size = fmt::format_to(start, FMT_COMPILE("e{}"), n) - start;
+    const auto add = [&](char letter) { decade.suffix.at(decade.suffix_size++) = letter; };
+    const int size = n < 0 ? -n : n;
+    if (n != 0) add('e');
+    if (n < 0) add('-');
+    if (size >= 10) add(digit(size / 10));
+    if (n != 0) add(digit(size));
   }
   return decades;
 }();
@@ -37,9 +43,8 @@ constexpr auto kDecades = [] {
 constexpr auto kTriples = [] {
   std::array<std::array<char, 4>, 1000> triples{};
   for (int n = 0; auto& triple : triples) {
-    for (int place = 2, rest = n++; place >= 0; --place, rest /= 10) {
-      triple.at(place) = static_cast<char>('0' + (rest % 10));
-    }
+    triple = {digit(n / 100), digit(n / 10), digit(n)};
+    ++n;
   }
   return triples;
 }();
