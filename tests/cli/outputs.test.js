@@ -48,6 +48,13 @@ test('writes through a link, and keeps the permissions', ({ cli }) => {
   expect(fs.statSync(cli.path('W.npy')).mode & 0o777).toBe(0o640);
 });
 
+test('writes through a link whose file is not there yet', ({ cli }) => {
+  cli.succeed('mkdir here there; ln -s ../there/W.npy here/W.npy; ln -s loop.npy loop.npy');
+  cli.run(`${encode} -o here/W.npy`);
+  expect(cli.load('there/W.npy').shape).toEqual([600, 30]);
+  expect(cli.refuse(`${encode} -o loop.npy`)).toContain('loop.npy cannot be written');
+});
+
 test('writes into a named pipe without replacing it', ({ cli }) => {
   cli.succeed(`mkfifo pipe; cat pipe > W.npy & atomsmith ${encode} -o pipe; wait; test -p pipe`);
   expect(cli.load('W.npy').shape).toEqual([600, 30]);

@@ -18,9 +18,13 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-/// Where the path leads once its links are followed.
-Path resolve(const Path& path) {
+/// Where the path leads once its links are followed, even if no file is there yet.
+Path resolve(Path path) {
+  constexpr int kMostLinks = 40;
   std::error_code error;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
   Path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
   return error ? path : resolved;
 }
