@@ -57,21 +57,41 @@ class Greedy final : public TiledPursuit<T> {
     for (Lanes lanes = active_; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
   }
 
-  /// Turns round at each step, to begin with the signals whose columns are still in the cache.
-  template <class Body>
-  HWY_INLINE void back_and_forth(const Body& body) const {
+  /// Runs each signal's search, and puts its pick in the next slot. The order turns round at each
+  /// step, to begin with the signals whose columns are still in the cache.
+  template <class Search>
+  HWY_INLINE void search_each(const Search& search) {
+    // With a plain counted loop, each search overlaps the long chain that ends the one before.
+    PerLane<int> order;
+    PerLane<int> picks;
+    const int count = std::popcount(active_);
     const bool backwards = (slots_ / layers_) % 2 == 1;
-    for (Lanes lanes = active_; lanes != 0;) {
-      const int lane = backwards ? std::bit_width(lanes) - 1 : std::countr_zero(lanes);
-      lanes ^= Lanes{1} << lane;
-      body(lane);
-    }
+    int listed = 0;
+    for_each_active([&](int lane) { order[backwards ? count - ++listed : listed++] = lane; });
+    for (int i = 0; i < count; ++i) picks[i] = search(order[i]).position();
+    const auto place = placer();
+    for (int i = 0; i < count; ++i) place(order[i], picks[i]);
+  }
+
+  /// A function that puts a lane's atom in the next slot, with what the algebra needs of it.
+  HWY_INLINE auto placer() {
+    return [gram = this->gram().strided(), end = slots_ * kL, group = group_.data(),
+            atoms = atom_.data(), columns = column_.data(), correlations = correlation_.data(),
+            products = products_.data()](int lane, int atom) {
+      atoms[end + lane] = atom;
+      correlations[end + lane] = group[lane].correlations[atom];
+      const T* row = gram.data + atom;
+      for (Index at = lane; at < end; at += kL) products[at] = row[columns[at] * gram.col_stride];
+    };
   }
 
   HWY_NOINLINE HWY_FLATTEN void start() {
     slots_ = spares_used_ = 0;
     active_ = (Lanes{1} << group_.size()) - 1;
-    for_each_active([&](int lane) HWY_ATTR {
+    slots_used_.fill(kMaxAtoms);
+    atoms_used_.fill(0);
+    reserve(layers_);
+    const auto enter = [&](int lane) HWY_ATTR {
       this->fetch_ahead();
       const Pending<T>& signal = group_[lane];
       metric_[lane] = &this->metric_for(signal, own_metric_[lane]);
@@ -79,26 +99,31 @@ class Greedy final : public TiledPursuit<T> {
       bound_[lane] = static_cast<T>(bound * bound);
       penalty_[lane] = static_cast<T>(limits().penalty * signal.gain * signal.gain);
       energy_[lane] = left_[lane] = signal.energy;
-      atoms_used_[lane] = 0;
-      knockout_.enter(lane, pick_first(signal.correlations, scale(lane), atoms().count()));
       if (pick_ == Pick::kErrorDrop) std::fill_n(outside_.col(lane), atoms().count(), T{1});
-    });
-    if (pick_ == Pick::kBlock) pick_blocks();
+      return pick_first(signal.correlations, scale(lane), atoms().count());
+    };
+    if (pick_ == Pick::kBlock) {
+      for_each_active(enter);
+      pick_blocks();
+    } else {
+      search_each(enter);
+    }
   }
 
   /// Adds the picked atoms or blocks, and refits. Returns whether any signal wants more.
   HWY_NOINLINE HWY_FLATTEN bool take_picks() {
-    knockout_.decide(std::bit_width(active_), picked_.data());
     const Index first = slots_;
-    reserve(first + layers_);
+
     std::fill_n(change_.data(), (first + layers_) * kL, T{0});
     auto drop = splat<T>(0);  // In the squared error.
     auto evidence = splat<T>(0);
     for (Index layer = 0; layer < layers_; ++layer, ++slots_) {
-      if (layer > 0) fetch_columns();
-      gather(layer);
+      const Lanes present = layers_ > 1 ? place_members(layer) : active_;
       if (pick_ == Pick::kCorrelation) subtract_explained();
-      cholesky_.append(slots_, products_.data(), hn::Gt(load(present_.data()), splat<T>(0)));
+      cholesky_.append(
+          slots_, products_.data(),
+          hn::LoadMaskBits(
+              Tag<T>(), std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{present}).data()));
 
       // The residual is orthogonal to the atoms of earlier steps, so only this step's count.
       const T* basis = cholesky_.row(slots_);
@@ -124,37 +149,29 @@ class Greedy final : public TiledPursuit<T> {
       store(hn::Add(before, hn::IfThenElseZero(worth, load(&change_[t * kL]))), &weight_[t * kL]);
     }
     store(hn::Sub(load(left_.data()), drop), left_.data());
+    Lanes retired = active_;
     active_ &= hn::BitsFromMask(Tag<T>(), worth);
     if (limits().residual > 0) retire_within_bound();
+    for (retired ^= active_; retired != 0; retired &= retired - 1)
+      slots_used_[std::countr_zero(retired)] = slots_;
     return active_ != 0;
   }
 
-  /// Puts one atom of each signal's pick in the next slot, with what the algebra needs of it.
-  HWY_INLINE void gather(Index layer) {
+  /// Puts one atom of each signal's block in the next slot. Returns the lanes that have one.
+  HWY_INLINE Lanes place_members(Index layer) {
+    if (layer > 0) fetch_columns();
     const Layout& layout = atoms().layout;
-    const Strided<T> gram = this->gram().strided();
-    const Index slot = slots_;
-    present_.fill(0);
+    const auto place = placer();
+    Lanes present = 0;
     for_each_active([&](int lane) HWY_ATTR {
-      int atom = picked_[lane];
-      bool present = true;
-      if (layers_ > 1) {
-        const int size = layout.block_size[atom];
-        if (layer == 0) atoms_used_[lane] += size;
-        present = layer < size && atoms_used_[lane] <= limits().atoms;
-        if (present) atom += static_cast<int>(layout.layer_start[layer]);
-      }
-      present_[lane] = present;
-      slots_used_[lane] = slot + 1;
-      atom_[slot * kL + lane] = atom;
-      correlation_[slot * kL + lane] = group_[lane].correlations[atom];
+      const int block = atom_[(slots_ - layer) * kL + lane];
+      const int size = layout.block_size[block];
+      if (layer == 0) atoms_used_[lane] += size;
+      const bool fits = layer < size && atoms_used_[lane] <= limits().atoms;
+      present |= Lanes{fits} << lane;
+      if (layer > 0) place(lane, block + (fits ? static_cast<int>(layout.layer_start[layer]) : 0));
     });
-    const int* const newest = &atom_[slot * kL];
-    for (Index t = 0; t < slot * kL; t += kL) {
-      for_each_active([&](int lane) HWY_ATTR {
-        products_[t + lane] = gram.data[newest[lane] + column_[t + lane] * gram.col_stride];
-      });
-    }
+    return present;
   }
 
   /// Turns the new atom's correlation with the signal into that with the residual.
@@ -180,20 +197,21 @@ class Greedy final : public TiledPursuit<T> {
 
   HWY_NOINLINE HWY_FLATTEN void pick_next() {
     fetch_columns();
+    reserve(slots_ + layers_);
     const auto combine = [gram = &this->gram(), columns = column_.data(), terms = slots_](
                              const T* weights, int lane) {
       return Combination<T, kL>{gram, columns + lane, weights + lane, terms};
     };
     if (pick_ == Pick::kCorrelation) {
-      back_and_forth([&](int lane) HWY_ATTR {
-        knockout_.enter(
-            lane, pick_by_correlation(group_[lane].correlations, combine(weight_.data(), lane)));
+      for (Index at = 0; at < slots_ * kL; at += kL)
+        store(hn::Neg(load(&weight_[at])), &change_[at]);
+      search_each([&](int lane) HWY_ATTR {
+        return (pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane)));
       });
     } else if (pick_ == Pick::kErrorDrop) {
-      back_and_forth([&](int lane) HWY_ATTR {
-        knockout_.enter(
-            lane, pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
-                                     combine(cholesky_.row(slots_ - 1), lane), amount_[lane]));
+      search_each([&](int lane) HWY_ATTR {
+        return (pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
+                                   combine(cholesky_.row(slots_ - 1), lane), amount_[lane]));
       });
     } else {
       for_each_active([&](int lane) HWY_ATTR {
@@ -207,9 +225,8 @@ class Greedy final : public TiledPursuit<T> {
   }
 
   HWY_NOINLINE HWY_FLATTEN void pick_blocks() {
-    for_each_active([&](int lane) HWY_ATTR {
-      knockout_.enter(
-          lane, pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening));
+    search_each([&](int lane) HWY_ATTR {
+      return (pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening));
     });
   }
 
@@ -239,13 +256,14 @@ class Greedy final : public TiledPursuit<T> {
 
   /// Writes the codes. Counting each atom's smaller neighbours sorts them without a branch.
   HWY_NOINLINE HWY_FLATTEN void emit(Codes<T>& codes) {
-    const std::int32_t* atom_at = atoms().layout.atom_at.data();
     T* const number = products_.data();
     T* const place = change_.data();
-    for (Index lane = 0; lane < std::ssize(group_); ++lane) {
-      for (Index at = lane; at < slots_used_[lane] * kL; at += kL) {
-        number[at] = static_cast<T>(atom_at[atom_[at]]);
-      }
+    const Index entries = slots_ * kL;
+    if (layers_ > 1) {
+      const std::int32_t* atom_at = atoms().layout.atom_at.data();
+      for (Index at = 0; at < entries; ++at) number[at] = static_cast<T>(atom_at[atom_[at]]);
+    } else {
+      std::copy_n(atom_.data(), entries, number);
     }
     auto size = splat<T>(0);
     for (Index t = 0; t < slots_; ++t) {
@@ -271,7 +289,8 @@ class Greedy final : public TiledPursuit<T> {
     for (Index lane = 0; lane < std::ssize(group_); ++lane) {
       const T* const scales = scale(lane);
       const T shrink = 1 / group_[lane].gain;
-      for (Index at = lane; at < slots_used_[lane] * kL; at += kL) {
+      const Index used = std::min(slots_used_[lane], slots_) * kL;
+      for (Index at = lane; at < used; at += kL) {
         const Index to = end + static_cast<int>(place[at]);
         codes.indices[to] = static_cast<std::int32_t>(number[at]);
         codes.values[to] = weight_[at] * scales[atom_[at]] * shrink;
@@ -299,11 +318,10 @@ class Greedy final : public TiledPursuit<T> {
   Lanes active_ = 0;
   Index slots_ = 0;
   Index spares_used_ = 0;
-  Knockout<T> knockout_;
 
   // One entry for each lane.
-  PerLane<T> energy_{}, left_{}, bound_{}, penalty_{}, present_{}, amount_{};
-  PerLane<int> picked_{}, atoms_used_{};
+  PerLane<T> energy_{}, left_{}, bound_{}, penalty_{}, amount_{};
+  PerLane<int> atoms_used_{};
   PerLane<Index> slots_used_{};
   PerLane<const Metric<T>*> metric_{};
   PerLane<Metric<T>> own_metric_;

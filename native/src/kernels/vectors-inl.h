@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+#include <iterator>
 #include <limits>
 #include <type_traits>
 
@@ -89,37 +91,62 @@ HWY_INLINE void for_each_strip(Index rows, const Use& use, Index row = 0) {
   }
 }
 
-/// The largest of some scores, none negative, and its position. The first wins a tie.
+/// The largest magnitude among some scores, and its position. The first wins a tie.
 template <class T>
 class Largest {
  public:
-  HWY_INLINE Largest() : best_(splat<T>(0)), where_(splat<T>(0)), next_(hn::Iota(Tag<T>(), 0)) {}
+  HWY_INLINE Largest() : best_(splat<T>(0)), where_(hn::Zero(Whole())) {}
 
-  /// Takes the next vector of scores.
-  HWY_INLINE void add(Vec<T> scores) {
-    where_ = hn::IfThenElse(hn::Gt(scores, best_), next_, where_);
-    best_ = hn::Max(best_, scores);
-    next_ = hn::Add(next_, splat<T>(kLanes<T>));
+  /// Takes the next vector of scores, none negative.
+  HWY_INLINE void add(Vec<T> scores) { keep(scores, hn::Set(Whole(), vectors_++)); }
+
+  /// Takes the next few. Each vector's number replaces the last bits of its scores, which are mere
+  /// rounding, so that a bare maximum also says where it came from.
+  template <int kVectors>
+  HWY_INLINE void add(const Vec<T> (&scores)[kVectors]) {
+    const auto last = hn::Set(Whole(), kVectors - 1);
+    const auto kept =
+        hn::BitCast(Tag<T>(), hn::AndNot(last, hn::Set(Whole(), hwy::LimitsMax<Int>())));
+    Vec<T> keys[kVectors];
+    HWY_UNROLL(8)
+    for (int v = 0; v < kVectors; ++v) {
+      keys[v] =
+          hn::OrAnd(hn::BitCast(Tag<T>(), hn::Set(Whole(), kVectors - 1 - v)), scores[v], kept);
+    }
+    HWY_UNROLL(8)
+    for (int v = kVectors - 1; v > 0; --v) keys[v / 2] = hn::Max(keys[v / 2], keys[v]);
+    vectors_ += kVectors;
+    keep(hn::And(keys[0], kept),
+         hn::Sub(hn::Set(Whole(), vectors_ - 1), hn::And(hn::BitCast(Whole(), keys[0]), last)));
   }
 
   [[nodiscard]] HWY_INLINE T value() const { return hn::ReduceMax(Tag<T>(), best_); }
 
   [[nodiscard]] HWY_INLINE int position() const {
+    Int where[kLanes<T>];
+    hn::StoreU(where_, Whole(), where);
     // Written so that some lane is left even if a score is NaN.
-    const auto beaten = hn::Lt(best_, hn::MaxOfLanes(Tag<T>(), best_));
-    return static_cast<int>(hn::ReduceMin(Tag<T>(), hn::IfThenElse(beaten, next_, where_)));
-  }
-
-  /// Each lane's best score and its position.
-  HWY_INLINE void save(T* best, T* where) const {
-    store(best_, best);
-    store(where_, where);
+    auto lanes =
+        hn::BitsFromMask(Tag<T>(), hn::Not(hn::Lt(best_, hn::MaxOfLanes(Tag<T>(), best_))));
+    int first = std::countr_zero(lanes);
+    while ((lanes &= lanes - 1) != 0) {
+      if (where[std::countr_zero(lanes)] < where[first]) first = std::countr_zero(lanes);
+    }
+    return static_cast<int>(where[first] * kLanes<T> + first);
   }
 
  private:
+  using Whole = hn::RebindToSigned<Tag<T>>;
+  using Int = hn::TFromD<Whole>;
+
+  HWY_INLINE void keep(Vec<T> scores, hn::Vec<Whole> numbers) {
+    where_ = hn::IfThenElse(hn::RebindMask(Whole(), hn::Gt(scores, best_)), numbers, where_);
+    best_ = hn::Max(best_, scores);
+  }
+
   Vec<T> best_;
-  Vec<T> where_;
-  Vec<T> next_;
+  hn::Vec<Whole> where_;  ///< The number of the vector that held each lane's best.
+  Int vectors_ = 0;
 };
 
 /// A weighted sum of some columns of a matrix. The lists hold one term every kStep entries.
@@ -130,16 +157,17 @@ struct Combination {
   const T* weights;
   Index terms;
 
-  /// Calls `use(row, sums)` for each vector of rows, in order.
-  template <class Use>
-  HWY_INLINE void for_each(const Use& use) const {
+  /// Calls `use(row, sums)` for each strip of rows in order, with an array of vectors. The sums
+  /// start from `start(row)`, for each vector.
+  template <class Start, class Use>
+  HWY_INLINE void in_strips(const Start& start, const Use& use) const {
     const Strided<T> values = matrix->strided();
     // Clang would call this out of line, and keep the running values of `use` in memory.
     for_each_strip<T>(
         matrix->rows(), [&](Index row, auto width) HWY_ATTR __attribute__((always_inline)) {
           Vec<T> sums[width()];
           HWY_UNROLL(8)
-          for (int v = 0; v < width(); ++v) sums[v] = splat<T>(0);
+          for (int v = 0; v < width(); ++v) sums[v] = start(row + v * kLanes<T>);
           for (Index t = 0; t < terms; ++t) {
             const T* column = values.data + columns[t * kStep] * values.col_stride + row;
             const auto weight = splat(weights[t * kStep]);
@@ -147,9 +175,18 @@ struct Combination {
             for (int v = 0; v < width(); ++v)
               sums[v] = hn::MulAdd(load(column + v * kLanes<T>), weight, sums[v]);
           }
-          HWY_UNROLL(8)
-          for (int v = 0; v < width(); ++v) use(row + v * kLanes<T>, sums[v]);
+          use(row, sums);
         });
+  }
+
+  /// Calls `use(row, sums)` for each vector of rows, in order.
+  template <class Use>
+  HWY_INLINE void for_each(const Use& use) const {
+    in_strips([](Index) HWY_ATTR { return splat<T>(0); },
+              [&](Index row, auto& sums) HWY_ATTR __attribute__((always_inline)) {
+                HWY_UNROLL(8)
+                for (Index v = 0; v < std::ssize(sums); ++v) use(row + v * kLanes<T>, sums[v]);
+              });
   }
 };
 
