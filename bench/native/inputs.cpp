@@ -107,16 +107,15 @@ template Image<std::uint8_t> mosaic(const Image<float>&, int, int);
 template Image<float> mosaic(const Image<float>&, int, int);
 
 Matrix<float> picture_patches(int count) {
-  constexpr int kSize = 8;
   const Image<float> picture = grey_picture();
   const Plane plane = Eigen::Map<const Plane>(picture.data.data(), picture.height, picture.width);
   Random random(1);
   std::vector<Corner> corners(count);
   for (Corner& corner : corners) {
-    corner = {static_cast<int>(random.below(picture.width - kSize + 1)),
-              static_cast<int>(random.below(picture.height - kSize + 1))};
+    corner = {static_cast<int>(random.below(picture.width - kPatchSize + 1)),
+              static_cast<int>(random.below(picture.height - kPatchSize + 1))};
   }
-  return cut_centred_patches({&plane, 1}, kSize, corners).values;
+  return cut_patches({&plane, 1}, kPatchSize, corners);
 }
 
 }  // namespace atomsmith::bench

@@ -52,12 +52,14 @@ struct Recovery {
   double percent = 0;
   std::vector<int> nearest;
   std::vector<double> distance;
+  std::vector<int> found;
 
   void describe(auto&& field) {
     field("percent", percent, "The true atoms or blocks that were recovered.");
     field("nearest", nearest,
           "For each true atom or block, the number of the nearest learned one.");
     field("distance", distance, "Its distance, from 0 to 1. Below 0.141 counts as recovered.");
+    field("found", found, "The numbers of the true atoms or blocks that were recovered.");
   }
 };
 

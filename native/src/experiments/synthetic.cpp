@@ -136,11 +136,12 @@ Recovery score_recovery(const MatrixRef<double>& truth, const MatrixRef<double>&
       best = shared;
       nearest = learned_blocks.empty() ? candidate[0] : learned_blocks[candidate[0]];
     }
+    if (best > 0.99 * 0.99) recovery.found.push_back(static_cast<int>(recovery.nearest.size()));
     recovery.nearest.push_back(nearest);
     recovery.distance.push_back(std::sqrt(std::max(1 - best, 0.0)));
-    recovery.percent += best > 0.99 * 0.99 ? 100 : 0;
   }
-  recovery.percent /= static_cast<double>(recovery.nearest.size());
+  recovery.percent = 100 * static_cast<double>(recovery.found.size()) /
+                     static_cast<double>(recovery.nearest.size());
   return recovery;
 }
 
