@@ -7,6 +7,11 @@
 #include <memory>
 #include <thread>
 
+#ifdef __linux__
+#include <sched.h>
+#include <unistd.h>
+#endif
+
 namespace atomsmith {
 namespace {
 
@@ -15,6 +20,15 @@ constexpr bool kHasThreads = false;
 #else
 constexpr bool kHasThreads = true;
 #endif
+
+/// The standard library counts the machine's cores, even those that a container keeps from us.
+int allowed_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
 
 Eigen::ThreadPool& pool() {
   // Never destroyed: joining threads while the host program exits can hang it.
@@ -58,8 +72,7 @@ class SharedLoop {
 }  // namespace
 
 int core_count() {
-  static const int kCount =
-      kHasThreads ? std::max(1, static_cast<int>(std::thread::hardware_concurrency())) : 1;
+  static const int kCount = kHasThreads ? allowed_cores() : 1;
   return kCount;
 }
 

@@ -1,6 +1,5 @@
 #include "atomsmith/encode.h"
 
-#include "base/threads.h"
 #include "coding/batch_coder.h"
 #include "coding/chunks.h"
 
@@ -48,11 +47,11 @@ Codes<T> code_all(const BatchCoder<T>& coder, Chunks<T>& chunks, const Job& job)
 }
 
 template <class T>
-Chunks<T> chunks_for(const Signals<T>& signals, Index atom_length, Index atoms) {
+Chunks<T> chunks_for(const Signals<T>& signals, Index atom_length, Index atoms, const Job& job) {
   check_lengths(signals.length(), signals.count(), atom_length, atoms);
   // Coding reads each signal once, so a chunk need only keep the threads busy, and can stay in
   // cache.
-  const double bytes = std::max(0x1p20, 768.0 * sizeof(T) * signals.length()) * core_count();
+  const double bytes = std::max(0x1p20, 768.0 * sizeof(T) * signals.length()) * job.threads();
   return Chunks<T>(signals, static_cast<Index>(std::min<double>(bytes, kMaxChunkBytes)));
 }
 
@@ -61,7 +60,7 @@ Codes<T> encode_once(const Signals<T>& signals, const MatrixRef<T>& dictionary,
                      const CodingOptions& options, const Execution& execution) {
   const Job job(execution, "coding");
   check_dictionary(dictionary, "dictionary");
-  Chunks<T> chunks = chunks_for(signals, dictionary.rows(), dictionary.cols());
+  Chunks<T> chunks = chunks_for(signals, dictionary.rows(), dictionary.cols(), job);
   BatchCoder<T> coder = make_coder(dictionary, options);
   if (!signals.masked()) coder.expect(signals.count(), job);
   return code_all(coder, chunks, job);
@@ -86,8 +85,9 @@ Encoder<T>::Encoder(const MatrixRef<T>& dictionary, const CodingOptions& options
 template <class T>
 Codes<T> Encoder<T>::encode(const Signals<T>& signals, const Execution& execution) const {
   const auto& atoms = prepared_->coder.atoms();
-  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count());
-  return code_all(prepared_->coder, chunks, Job(execution, "coding"));
+  const Job job(execution, "coding");
+  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count(), job);
+  return code_all(prepared_->coder, chunks, job);
 }
 
 template <class T>
@@ -95,9 +95,9 @@ void Encoder<T>::encode_chunks(const Signals<T>& signals,
                                const std::function<void(const Codes<T>&)>& sink,
                                const Execution& execution) const {
   const auto& atoms = prepared_->coder.atoms();
-  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count());
-  code_chunks(prepared_->coder, chunks, kMaxChunkBytes / sizeof(T) / atoms.length(),
-              Job(execution, "coding"), sink);
+  const Job job(execution, "coding");
+  Chunks<T> chunks = chunks_for(signals, atoms.length(), atoms.count(), job);
+  code_chunks(prepared_->coder, chunks, kMaxChunkBytes / sizeof(T) / atoms.length(), job, sink);
 }
 
 template class Encoder<float>;
