@@ -18,18 +18,18 @@ constexpr Index padded(Index count) {
   return (count + kLine - 1) / kLine * kLine;
 }
 
+/// Memory that starts on a cache line.
+void* allocate_lines(std::size_t bytes);
+void free_lines(void* data, std::size_t bytes);
+
 template <class T>
 struct LineAllocator {
   using value_type = T;
   LineAllocator() = default;
   template <class U>
   explicit LineAllocator(const LineAllocator<U>& /*other*/) {}
-  T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{kLineBytes}));
-  }
-  void deallocate(T* data, std::size_t /*count*/) {
-    ::operator delete(data, std::align_val_t{kLineBytes});
-  }
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_lines(count * sizeof(T))); }
+  void deallocate(T* data, std::size_t count) { free_lines(data, count * sizeof(T)); }
   bool operator==(const LineAllocator&) const = default;
 };
 
