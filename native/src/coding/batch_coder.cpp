@@ -121,7 +121,7 @@ bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& 
 }
 
 template <class T>
-std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const Job& job) const {
+Codes<T> BatchCoder<T>::room_for(const Batch<T>& signals) const {
   Codes<T> all{.atoms = atoms_.count()};
   all.indptr.reserve(signals.count + 1);
   const auto& limits = rule_.limits;
@@ -131,6 +131,12 @@ std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const J
     all.indices.reserve(signals.count * size);
     all.values.reserve(signals.count * size);
   }
+  return all;
+}
+
+template <class T>
+std::optional<Codes<T>> BatchCoder<T>::try_code(const Batch<T>& signals, const Job& job) const {
+  Codes<T> all = room_for(signals);
   if (!stream(signals, job, [&](Index, const Codes<T>& codes) { append(all, codes); })) {
     return std::nullopt;
   }

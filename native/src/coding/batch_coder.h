@@ -24,6 +24,9 @@ class BatchCoder {
   /// Returns false if a value is not finite.
   bool stream(const Batch<T>& signals, const Job& job, const Sink& sink) const;
 
+  /// No codes yet, but the memory for those of the signals, where their sizes are known.
+  [[nodiscard]] Codes<T> room_for(const Batch<T>& signals) const;
+
   /// Empty if a value is not finite.
   [[nodiscard]] std::optional<Codes<T>> try_code(const Batch<T>& signals, const Job& job) const;
 

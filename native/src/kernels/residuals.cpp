@@ -48,13 +48,16 @@ void sum_residuals_of(const Padded<T>& dictionary, const Batch<T>& signals, cons
 /// Calls `visit(residual, user's place)`. The users lie far apart, so later ones are fetched ahead.
 template <class T, class Visit>
 HWY_INLINE void for_each_user(const Explanation<T>& explanation, const Visit& visit) {
-  constexpr Index kAhead = 8;
+  constexpr Index kLine = padded<T>(1);
   const std::span<const int> users = explanation.users;
-  const Index fetched = std::min<Index>(explanation.residuals.rows(), 8 * padded<T>(1));
-  for (Index i = 0; i < std::ssize(users); ++i) {
-    const T* later = explanation.residuals.col(users[std::min(i + kAhead, std::ssize(users) - 1)]);
-    for (Index m = 0; m < fetched; m += padded<T>(1)) hwy::Prefetch(later + m);
-    visit(explanation.residuals.col(users[i]), i);
+  const Index fetched = std::min(explanation.residuals.rows(), 8 * kLine);
+  const Index ahead = 96 * kLine / padded<T>(fetched);  // Enough lines to cover memory's latency.
+  for (Index i = -ahead; i < std::ssize(users); ++i) {
+    if (i + ahead < std::ssize(users)) {
+      const T* later = explanation.residuals.col(users[i + ahead]);
+      for (Index m = 0; m < fetched; m += kLine) hwy::Prefetch(later + m);
+    }
+    if (i >= 0) visit(explanation.residuals.col(users[i]), i);
   }
 }
 

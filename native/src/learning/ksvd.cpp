@@ -28,9 +28,13 @@ template <class T>
 std::vector<Users<T>> list_users(const Codes<T>& codes,
                                  const std::vector<std::vector<int>>& blocks) {
   std::vector<Users<T>> users(blocks.size());
+  std::vector<Index> uses(codes.atoms);
+  for (const int atom : codes.indices) ++uses[atom];
   std::vector<std::pair<Index, Index>> place(codes.atoms);  // An atom's block, and its rank in it.
   for (Index b = 0; b < std::ssize(blocks); ++b) {
     for (Index i = 0; i < std::ssize(blocks[b]); ++i) place[blocks[b][i]] = {b, i};
+    users[b].signals.reserve(uses[blocks[b][0]]);
+    users[b].weights.reserve(uses[blocks[b][0]] * blocks[b].size());
   }
   for (int n = 0; n < codes.count(); ++n) {
     for_each_entry(codes, n, [&](Index atom, T weight) {
@@ -55,9 +59,10 @@ Padded<T> scatter_of(const Padded<T>& residuals, const std::vector<int>& users) 
 }
 
 /// Runs `use(explanation, first user, sums)` on parts of the users, over threads, and makes `total`
-/// the sum of their sums.
+/// the sum of their sums. Going backwards begins with the residuals that are still in the cache.
 template <class T, class Use>
-void in_parts(const kernels::Explanation<T>& whole, int threads, Padded<T>& total, const Use& use) {
+void in_parts(const kernels::Explanation<T>& whole, int threads, bool backwards, Padded<T>& total,
+              const Use& use) {
   const Index count = std::ssize(whole.users);
   const Index parts = std::clamp<Index>(count / (1 + 16384 / total.rows()), 1, 32);
   view(total).setZero();
@@ -67,7 +72,8 @@ void in_parts(const kernels::Explanation<T>& whole, int threads, Padded<T>& tota
   }
   std::vector<Padded<T>> sums(parts + parts % 2, total);
   const Index size = count / std::ssize(sums) + 1;
-  parallel_for(std::ssize(sums), threads, [&](Index part, int) {
+  parallel_for(std::ssize(sums), threads, [&](Index task, int) {
+    const Index part = backwards ? std::ssize(sums) - 1 - task : task;
     const Index first = std::min(part * size, count);
     use({whole.residuals, whole.users.subspan(first, std::min(size, count - first)), whole.atoms},
         first, sums[part]);
@@ -82,8 +88,10 @@ void refit_block(const Training<T>& training, const Users<T>& users, int most_st
   using Part = kernels::Explanation<T>;
   const T floor = training.plan.rule.limits.nonnegative ? 0 : std::numeric_limits<T>::lowest();
   Padded<T> next(atoms.rows(), atoms.cols());
+  int passes = 0;
   const auto over_users = [&](const auto& use) {
-    in_parts<T>({residuals, users.signals, atoms}, training.job.threads(), next, use);
+    in_parts<T>({residuals, users.signals, atoms}, training.job.threads(), passes++ % 2 == 1, next,
+                use);
   };
   Padded<T> scatter;
   over_users([&](const Part& part, Index first, Padded<T>& sums) {

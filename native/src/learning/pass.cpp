@@ -21,7 +21,7 @@ double Pass<T>::add(const Batch<T>& signals, const Job& job, Sums<T>& sums) {
 
 template <class T>
 Codes<T> Pass<T>::code(const Batch<T>& signals, const Job& job, kernels::Padded<T>& residuals) {
-  Codes<T> all{.atoms = dictionary_.cols()};
+  Codes<T> all = coder_.room_for(signals);
   residuals.reset(signals.length, signals.count);
   run(signals, job, {.residuals = residuals.col(0)}, &all);
   return all;
