@@ -95,6 +95,19 @@ TEST(Inpaint, DoesNotDependOnTheScaleOrOffset) {
   }
 }
 
+TEST(Inpaint, IsNotSpoiltByAnExtremeSampleFarFromTheHoles) {
+  const MaskImage scratch =
+      mask_where(200, 80, [](int x, int y) { return x < 40 && std::abs(2 * x - y) < 6; });
+  for (const float extreme : {-1e20F, 1e20F}) {
+    Image<float> marked = scene(200, 80);
+    marked.data[199] = extreme;
+    Image<float> result = restored(marked, scratch);
+    result.data[199] = scene(200, 80).data[199];
+    EXPECT_NEAR(decibels(result, scene(200, 80)),
+                decibels(restored(scene(200, 80), scratch), scene(200, 80)), 1);
+  }
+}
+
 TEST(Inpaint, GivesTheSameBitsAtAnyThreadCount) {
   const Image<float> image = scene(300, 24);
   const MaskImage mask = scattered(300, 24, 0.8);
@@ -164,6 +177,9 @@ TEST(Inpaint, RefusesBadInput) {
   EXPECT_THAT(refused({{0, 0}, 6, 4}), HasSubstr("mask must have 24 values"));
   image.data[8] = kNan;
   EXPECT_THAT(refused(scattered(6, 4, 0)), HasSubstr("NaN at row 1, column 2"));
+  image = scene(6, 4, 4);
+  image.data[7] = kNan;
+  EXPECT_THAT(refused(scattered(6, 4, 0)), HasSubstr("column 1, channel 3"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "atomsmith/inpaint.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -45,12 +46,12 @@ std::span<const std::uint8_t> flat(const Holes& holes) {
 
 /// The smallest rectangle around the holes in a part of the picture. It may be empty.
 Rect around_holes(const Holes& holes, Rect part) {
-  int left = part.x + part.width, right = 0, top = part.y + part.height, bottom = 0;
-  for (int y = part.y; y < part.y + part.height; ++y) {
+  int left = part.right(), right = 0, top = part.bottom(), bottom = 0;
+  for (int y = part.y; y < part.bottom(); ++y) {
     if (holes.row(y).segment(part.x, part.width).maxCoeff() == 0) continue;
     top = std::min(top, y);
     bottom = y + 1;
-    for (int x = part.x; x < part.x + part.width; ++x) {
+    for (int x = part.x; x < part.right(); ++x) {
       if (holes(y, x) == 0) continue;
       left = std::min(left, x);
       right = std::max(right, x + 1);
@@ -62,8 +63,7 @@ Rect around_holes(const Holes& holes, Rect part) {
 std::vector<Rect> tiles_with_holes(const Holes& holes) {
   const Rect all{0, 0, static_cast<int>(holes.cols()), static_cast<int>(holes.rows())};
   std::vector<Rect> tiles;
-  for (const Rect part :
-       split(all, (all.width + kTile - 1) / kTile, (all.height + kTile - 1) / kTile)) {
+  for (const Rect part : split(all, kTile)) {
     const Rect tile = around_holes(holes, part);
     if (tile.width > 0) tiles.push_back(tile);
   }
@@ -93,11 +93,8 @@ struct Half {
 /// The holes and their surroundings, of which wider holes need more.
 Rect surroundings(const Holes& holes, Rect whole) {
   const Rect damage = around_holes(holes, whole);
-  const Rect wide = damage.grown(2 * (inpainting::kMargin + std::min(damage.width, damage.height)));
-  const int x = std::max(wide.x, 0);
-  const int y = std::max(wide.y, 0);
-  return {x, y, std::min(wide.x + wide.width, whole.width) - x,
-          std::min(wide.y + wide.height, whole.height) - y};
+  return damage.grown(2 * (inpainting::kMargin + std::min(damage.width, damage.height)))
+      .within(whole);
 }
 
 /// Each pixel is the mean of the known ones among four, and missing if none is known.
@@ -128,8 +125,20 @@ Half halve(const Picture& picture, const Holes& holes, const Job& job) {
   return half;
 }
 
+/// Whether some missing pixel has no known neighbour across or down, nor along one diagonal.
+bool has_thick_hole(const Holes& holes) {
+  const auto at = [&](Index dy, Index dx) {
+    return holes.block(1 + dy, 1 + dx, holes.rows() - 2, holes.cols() - 2);
+  };
+  const auto line = [&](Index dy, Index dx) { return at(dy, dx).min(at(-dy, -dx)); };
+  return at(0, 0).min(line(0, 1)).min(line(1, 0)).min(line(1, 1)).any();
+}
+
+/// A smaller picture is only the next one's first guess, and gets less care.
+enum class Purpose : std::uint8_t { kResult, kGuess };
+
 void fill_tile(const Picture& picture, const Holes& holes, const Half& half, Rect tile,
-               std::uint64_t seed, const Job& job) {
+               Purpose purpose, std::uint64_t seed, const Job& job) {
   const Rect part = tile.grown(inpainting::kMargin);
   Planes planes = picture.read(part, picture.unit_range());
   Holes part_holes(part.height, part.width);
@@ -142,48 +151,40 @@ void fill_tile(const Picture& picture, const Holes& holes, const Half& half, Rec
       for (int c = 0; c < picture.planes(); ++c) planes[c](row, column) = half.enlarged(x, y, c);
     }
   }
-  inpainting::refine_tile(planes, part_holes, seed, job);
-  for (Plane& plane : planes) {
-    // Nothing in a hole is darker or brighter than all that is known.
-    plane = plane.block(inpainting::kMargin, inpainting::kMargin, tile.height, tile.width)
-                .max(0)
-                .min(1)
-                .eval();
+  inpainting::smooth_tile(planes, part_holes);
+  if (purpose == Purpose::kResult || has_thick_hole(part_holes)) {
+    inpainting::refine_tile(planes, part_holes, purpose == Purpose::kResult, seed, job);
   }
-  picture.write(tile.x, tile.y, planes, picture.unit_range());
+  for (Plane& plane : planes) {
+    plane = plane.block(inpainting::kMargin, inpainting::kMargin, tile.height, tile.width).eval();
+  }
+  picture.fill(tile.x, tile.y, planes, picture.unit_range());
 }
 
-void fill(const Picture& picture, const Holes& holes, std::uint32_t seed, const Job& job) {
+void fill(const Picture& picture, const Holes& holes, Purpose purpose, std::uint32_t seed,
+          const Job& job) {
   const std::vector<Rect> tiles = tiles_with_holes(holes);
   if (tiles.empty()) return;
   if (picture.lowest() == picture.highest()) {
     for (const Rect tile : tiles) {
       const Planes even(picture.planes(), Plane::Zero(tile.height, tile.width));
-      picture.write(tile.x, tile.y, even, picture.unit_range());
+      picture.fill(tile.x, tile.y, even, picture.unit_range());
     }
     return;
   }
   Half half = halve(picture, holes, job.part(0, 0.05));
   if (half.holes.maxCoeff() != 0) {
     Image<float> whole;
-    fill(Picture(half.image.view(), whole, flat(half.holes)), half.holes, seed,
-         job.part(0.05, 0.25));
+    fill(Picture(half.image.view(), whole, flat(half.holes), job.part(0.05, 0.05)), half.holes,
+         Purpose::kGuess, seed, job.part(0.05, 0.25));
     half.image = std::move(whole);
   }
   const Job refining = job.part(0.25, 1);
-  const auto count = static_cast<double>(tiles.size());
   refining.for_each(std::ssize(tiles), [&](Index index, int worker) {
     // Only the calling thread may report.
-    const Job part = worker == 0 ? refining.part(index / count, (index + 1) / count) : Job();
-    fill_tile(picture, holes, half, tiles[index], Random(seed, index).bits(), part);
+    const Job part = worker == 0 ? nth_part(refining, index, std::ssize(tiles)) : Job();
+    fill_tile(picture, holes, half, tiles[index], purpose, Random(seed, index).bits(), part);
   });
-}
-
-template <Sample T>
-Image<T> filled(const ImageView<T>& image, const Holes& holes, std::uint32_t seed, const Job& job) {
-  Image<T> result;
-  fill(Picture(image, result, flat(holes)), holes, seed, job);
-  return result;
 }
 
 }  // namespace
@@ -200,17 +201,11 @@ Image<T> inpaint(const ImageView<T>& image, const ImageView<std::uint8_t>& mask,
   require(holes.minCoeff() == 0, "mask",
           "must leave some pixel known, as zero, but marks them all as missing");
   const Job job(execution, "inpainting");
-  Image<T> result = filled(image, holes, options.seed, job.part(0, 0.95));
-  if (image.channels % 2 == 0) {
-    // Alpha is filled as a grey picture of its own.
-    using Row = Eigen::Array<T, 1, Eigen::Dynamic>;
-    Eigen::Map<Row, 0, Eigen::InnerStride<>> alpha(&result.data[image.channels - 1], holes.size(),
-                                                   Eigen::InnerStride<>(image.channels));
-    const std::vector<T> given(alpha.begin(), alpha.end());
-    std::ranges::copy(
-        filled<T>({given, image.width, image.height}, holes, options.seed, job.part(0.95, 1)).data,
-        alpha.begin());
-  }
+  Image<T> result;
+  const Picture picture(image, result, flat(holes), job.part(0, 0));
+  const std::optional<Picture> alpha = picture.alpha(job.part(0, 0));
+  fill(picture, holes, Purpose::kResult, options.seed, job.part(0, 0.95));
+  if (alpha) fill(*alpha, holes, Purpose::kResult, options.seed, job.part(0.95, 1));
   job.report(1);
   return result;
 }

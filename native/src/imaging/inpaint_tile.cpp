@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -12,44 +13,31 @@
 namespace atomsmith::inpainting {
 namespace {
 
-constexpr int kAtoms = 144;
-constexpr int kMostAtomsInCode = 16;
-constexpr int kSweeps = 12;
-constexpr int kRounds = 16;
-constexpr int kStride = 3;
+constexpr int kAtoms = 64;
+constexpr int kMostAtomsInCode = 20;
+constexpr int kSweeps = 6;
+constexpr int kStages = 5;
+constexpr int kRoundsInStage = 3;
 
 // From fewer patches, the atoms would learn the errors of the guess by heart.
 constexpr Index kFewestTrainingPatches = 800;
-constexpr Index kMostTrainingPatches = 3000;
+constexpr Index kMostTrainingPatches = 2500;
 
-// The least weight of an atom, in units of the tile's detail, in the first round and the last.
-constexpr double kFirstThreshold = 4;
-constexpr double kLastThreshold = 0.4;
+// The least weight of an atom, in units of the tile's detail, in the first stage and the last.
+constexpr double kFirstThreshold = 2;
+constexpr double kLastThreshold = 0.5;
 
-// Going past each round's estimate gains as much as half as many rounds again.
+// Going past each round's estimate, and on in the last direction, saves rounds.
 constexpr float kOverRelaxation = 1.8F;
+constexpr float kMomentum = 0.3F;
 
-/// Gauss-Seidel sweeps towards the biharmonic fill, which continues both values and slopes.
-void smooth(Plane& plane, const Holes& holes) {
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
-    for (Index y = 2; y < plane.rows() - 2; ++y) {
-      for (Index x = 2; x < plane.cols() - 2; ++x) {
-        if (holes(y, x) == 0) continue;
-        const auto ring = [&](Index dy, Index dx) {
-          return plane(y + dy, x + dx) + plane(y - dy, x - dx) + plane(y + dx, x - dy) +
-                 plane(y - dx, x + dy);
-        };
-        plane(y, x) = (8 * ring(0, 1) - 2 * ring(1, 1) - ring(0, 2)) / 20;
-      }
-    }
-  }
-}
-
-/// The patches of a grid that touch a hole. The grid shifts with the round, to leave no pattern.
+/// One patch in 13, on a slanted square lattice, if it touches a hole. The lattice shifts with the
+/// round, to leave no pattern.
 std::vector<Corner> patches_on_holes(const Holes& holes, int round) {
+  constexpr int kPeriod = 13;
   std::vector<Corner> corners;
-  for (int y = (round + round / kStride) % kStride; y + kPatchSize <= holes.rows(); y += kStride) {
-    for (int x = round % kStride; x + kPatchSize <= holes.cols(); x += kStride) {
+  for (int y = 0; y + kPatchSize <= holes.rows(); ++y) {
+    for (int x = (5 * y + 4 * round) % kPeriod; x + kPatchSize <= holes.cols(); x += kPeriod) {
       if (holes.block<kPatchSize, kPatchSize>(y, x).any()) corners.push_back({x, y});
     }
   }
@@ -70,44 +58,89 @@ double detail_in(const Planes& planes, Random& random) {
   return patches.norm() / std::sqrt(patches.cols()) / kPatchSize;
 }
 
+/// Moves the missing pixels towards the mean of their patches' estimates, a round at a time.
+class Descent {
+ public:
+  Descent(Planes& planes, const Holes& holes) : planes_(planes), holes_(holes) {}
+
+  [[nodiscard]] const std::vector<Corner>& corners() const { return corners_; }
+
+  void step(const PatchCoder& coder) {
+    Residuals residuals(planes_);
+    coder.add(planes_, corners_, residuals);
+    const bool last = ++round_ == kStages * kRoundsInStage;
+    const Plane weight = (last ? 1 : kOverRelaxation) * missing_ / residuals.count.max(1);
+    for (std::size_t c = 0; c < planes_.size(); ++c) {
+      moves_[c] = (last ? 0 : kMomentum) * moves_[c] - weight * residuals.sums[c];
+      planes_[c] += moves_[c];
+    }
+    corners_ = patches_on_holes(holes_, round_);
+  }
+
+ private:
+  Planes& planes_;
+  const Holes& holes_;
+  Plane missing_ = (holes_ != 0).cast<float>();
+  Planes moves_{planes_.size(), Plane::Zero(holes_.rows(), holes_.cols())};
+  int round_ = 0;
+  std::vector<Corner> corners_ = patches_on_holes(holes_, 0);
+};
+
 }  // namespace
 
+// Gauss-Seidel sweeps towards the biharmonic fill, which continues both values and slopes.
+void smooth_tile(Planes& planes, const Holes& holes) {
+  for (Plane& plane : planes) {
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+      for (Index y = 2; y < plane.rows() - 2; ++y) {
+        for (Index x = 2; x < plane.cols() - 2; ++x) {
+          if (holes(y, x) == 0) continue;
+          const auto ring = [&](Index dy, Index dx) {
+            return plane(y + dy, x + dx) + plane(y - dy, x - dx) + plane(y + dx, x - dy) +
+                   plane(y - dx, x + dy);
+          };
+          plane(y, x) = (8 * ring(0, 1) - 2 * ring(1, 1) - ring(0, 2)) / 20;
+        }
+      }
+    }
+  }
+}
+
 // Sparse codes of the patches on a hole keep what fits the rest of the picture, and drop the errors
-// of the guess. Early rounds allow only strong atoms, which carry edges and textures across the
+// of the guess. Early stages allow only strong atoms, which carry edges and textures across the
 // hole. Later ones add the detail.
-void refine_tile(Planes& planes, const Holes& holes, std::uint64_t seed, const Job& job) {
-  for (Plane& plane : planes) smooth(plane, holes);
+void refine_tile(Planes& planes, const Holes& holes, bool learned, std::uint64_t seed,
+                 const Job& job) {
+  // An extreme sample elsewhere in the picture can leave this tile's too small to be squared.
+  float scale = std::numeric_limits<float>::min();
+  for (const Plane& plane : planes) scale = std::max(scale, plane.abs().maxCoeff());
+  for (Plane& plane : planes) plane /= scale;
   Random random(seed);
   const double detail = detail_in(planes, random);
-  if (detail < 1e-7) return;  // As smooth as float can tell.
+  const int stages = detail < 1e-6 ? 0 : kStages;  // As smooth as float can tell.
 
   Matrix<float> dictionary =
       overcomplete_dct<float>(kPatchLength, kAtoms).replicate(std::ssize(planes), 1);
-  const Plane missing = (holes != 0).cast<float>();
+  Descent descent(planes, holes);
   Index allowance = 0;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int stage = 0; stage < stages; ++stage) {
     const double threshold = detail * kFirstThreshold *
-                             std::pow(kLastThreshold / kFirstThreshold, round / (kRounds - 1.0));
+                             std::pow(kLastThreshold / kFirstThreshold, stage / (kStages - 1.0));
     const CodingOptions coding{
         .sparsity = kMostAtomsInCode, .penalty = threshold * threshold, .coder = Coder::kOrmp};
-    const std::vector<Corner> corners = patches_on_holes(holes, round);
     // Learning takes twice the patches that coding does, so that its time follows the holes too.
-    allowance += 2 * std::ssize(corners);
-    if (allowance >= kFewestTrainingPatches && round % 2 == 0) {
+    allowance += std::ssize(descent.corners()) * 2 * kRoundsInStage;
+    if (learned && allowance >= kFewestTrainingPatches) {
       const Index count = std::min(std::exchange(allowance, 0), kMostTrainingPatches);
       const LearnOptions epoch{
           .coding = coding, .algorithm = "mod", .epochs = 1, .init = dictionary.cast<double>()};
       dictionary = learn(random_patches(planes, count, random), epoch, {.threads = 1}).dictionary;
     }
-    Residuals residuals(planes);
-    PatchCoder(dictionary, kPatchSize, coding).add(planes, corners, residuals);
-    const float step = round + 1 < kRounds ? kOverRelaxation : 1;
-    const Plane weight = missing * step / residuals.count.max(1);
-    for (std::size_t c = 0; c < planes.size(); ++c) {
-      planes[c] -= weight * residuals.sums[c];
-    }
-    job.report((round + 1.0) / kRounds);
+    const PatchCoder coder(dictionary, kPatchSize, coding);
+    for (int round = 0; round < kRoundsInStage; ++round) descent.step(coder);
+    job.report((stage + 1.0) / kStages);
   }
+  for (Plane& plane : planes) plane *= scale;
 }
 
 }  // namespace atomsmith::inpainting

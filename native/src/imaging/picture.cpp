@@ -35,39 +35,63 @@ Picture::Picture(const ImageView<T>& image, Image<T>& result, std::span<const st
       white_(std::integral<T> ? std::numeric_limits<T>::max() : 1) {
   check_shape("image", width_, height_, channels_, image.data.size());
   result = {{}, width_, height_, channels_};
-  constexpr Index kChunk = 1 << 16;
-  const Index pixels = Index{width_} * height_;
-  std::vector<Survey> surveys((pixels + kChunk - 1) / kChunk);
-  // A vector can only be filled by one thread, so the others begin the survey meanwhile.
-  job.for_each(std::ssize(surveys) + 1, [&](Index task, int worker) {
-    if (task > 0) {
-      surveys[task - 1] =
-          survey(image.data.data(), (task - 1) * kChunk, std::min(task * kChunk, pixels));
-      return;
-    }
+  samples_ = Samples<T>{image.data.data(), nullptr};
+  // A vector can only be filled by one thread.
+  examine(job, [&](int worker) {
     result.data.reserve(image.data.size());
     for (auto rest = image.data; !rest.empty();) {
-      const auto some = rest.first(std::min<std::size_t>(rest.size(), 16 * kChunk));
+      const auto some = rest.first(std::min<std::size_t>(rest.size(), 1 << 20));
       result.data.insert(result.data.end(), some.begin(), some.end());
       rest = rest.subspan(some.size());
       if (worker == 0) job.report(0);
     }
   });
+  samples_ = Samples<T>{image.data.data(), result.data.data()};
+}
+
+std::optional<Picture> Picture::alpha(const Job& job) const {
+  if (channels_ % 2 != 0) return std::nullopt;
+  Picture alpha = *this;
+  alpha.colours_ = alpha.planes_ = 1;
+  alpha.first_channel_ = colours_;
+  std::visit(
+      [&](auto& samples) { samples = {samples.source + colours_, samples.result + colours_}; },
+      alpha.samples_);
+  alpha.examine(job, [](int /*worker*/) {});
+  return alpha;
+}
+
+void Picture::examine(const Job& job, const std::function<void(int)>& meanwhile) {
+  constexpr Index kChunk = 1 << 16;
+  const Index pixels = Index{width_} * height_;
+  std::vector<Survey> surveys((pixels + kChunk - 1) / kChunk);
+  job.for_each(std::ssize(surveys) + 1, [&](Index task, int worker) {
+    const auto look = [&](const auto& samples) {
+      return survey(samples.source, (task - 1) * kChunk, std::min(task * kChunk, pixels));
+    };
+    if (task == 0) {
+      meanwhile(worker);
+    } else {
+      surveys[task - 1] = std::visit(look, samples_);
+    }
+  });
+  Survey all;
   for (const auto& [lowest, highest, coloured, bad] : surveys) {
     if (bad) {
-      const auto pixel = static_cast<int>(*bad / channels_);
-      refuse("image",
-             text("must be finite, but has ", image.data[*bad], " at row ", pixel / width_,
-                  ", column ", pixel % width_, ", channel ", static_cast<int>(*bad % channels_)));
+      const auto [sample, value] = *bad;
+      const auto pixel = static_cast<int>(sample / channels_);
+      refuse("image", text("must be finite, but has ", value, " at row ", pixel / width_,
+                           ", column ", pixel % width_, ", channel ",
+                           first_channel_ + static_cast<int>(sample % channels_)));
     }
-    lowest_ = std::min(lowest_, lowest);
-    highest_ = std::max(highest_, highest);
+    all.lowest = std::min(all.lowest, lowest);
+    all.highest = std::max(all.highest, highest);
     if (coloured) planes_ = colours_;
   }
-  if (lowest_ > highest_) lowest_ = highest_ = 0;
+  lowest_ = all.lowest;
+  highest_ = all.highest;
   require(std::isfinite(highest_ - lowest_), "image", "must span a finite range, but runs from ",
           lowest_, " to ", highest_);
-  samples_ = Samples<T>{image.data.data(), result.data.data()};
 }
 
 template <Sample T>
@@ -80,7 +104,7 @@ Picture::Survey Picture::survey(const T* samples, Index first, Index last) const
       const double value = colour[c];
       // Most samples are within the range so far, and so finite.
       if (!(value >= found.lowest && value <= found.highest)) [[unlikely]] {
-        if (!std::isfinite(value)) return {.bad = pixel * channels_ + c};
+        if (!std::isfinite(value)) return {.bad = std::pair(pixel * channels_ + c, value)};
         found.lowest = std::min(found.lowest, value);
         found.highest = std::max(found.highest, value);
       }
@@ -91,7 +115,8 @@ Picture::Survey Picture::survey(const T* samples, Index first, Index last) const
 }
 
 Units Picture::unit_range() const {
-  return {lowest_, std::max(highest_ - lowest_, std::numeric_limits<double>::min())};
+  return {std::clamp(0.0, lowest_, highest_),
+          std::max(highest_ - lowest_, std::numeric_limits<double>::min())};
 }
 
 Planes Picture::read(Rect part, Units units) const {
@@ -124,21 +149,21 @@ Planes Picture::read(Rect part, Units units) const {
   return planes;
 }
 
-void Picture::write(int x, int y, const Planes& planes, Units units) const {
-  const auto write_to = [&]<Sample T>(const Samples<T>& samples) {
+void Picture::fill(int x, int y, const Planes& planes, Units units) const {
+  const auto fill_in = [&]<Sample T>(const Samples<T>& samples) {
     for (Index row = 0; row < planes[0].rows(); ++row) {
       for (int c = 0; c < colours_; ++c) {
         const Plane& plane = planes[c % planes_];
         for (Index column = 0; column < plane.cols(); ++column) {
           const Index pixel = (y + row) * width_ + x + column;
-          if (!missing_.empty() && !is_missing(pixel)) continue;
-          samples.result[pixel * channels_ + c] =
-              to_sample<T>(plane(row, column) * units.step + units.origin);
+          if (!is_missing(pixel)) continue;
+          samples.result[pixel * channels_ + c] = to_sample<T>(
+              std::clamp(plane(row, column) * units.step + units.origin, lowest_, highest_));
         }
       }
     }
   };
-  std::visit(write_to, samples_);
+  std::visit(fill_in, samples_);
 }
 
 void Picture::subtract(int x, int y, const Planes& planes, double scale) const {

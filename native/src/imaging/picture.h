@@ -39,9 +39,13 @@ class Picture {
  public:
   /// Checks the image, and makes `result` a copy of it. Both must outlive the picture. `missing`
   /// is empty or has an entry for each pixel: a non-zero one may hold anything, and reads as 0.
+  /// Some pixel must be known.
   template <Sample T>
   Picture(const ImageView<T>& image, Image<T>& result, std::span<const std::uint8_t> missing = {},
           const Job& job = {});
+
+  /// The alpha channel, if there is one, as a grey picture with the same result.
+  [[nodiscard]] std::optional<Picture> alpha(const Job& job) const;
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
@@ -55,18 +59,19 @@ class Picture {
   /// The largest value of an integer type, at which its samples were clipped; 1 for real types.
   [[nodiscard]] double white() const { return white_; }
 
-  /// Units in which the samples span [0, 1].
+  /// Units in which the samples span 1. Zero stays where it is if they reach across it, so that an
+  /// extreme sample costs the others no digits.
   [[nodiscard]] Units unit_range() const;
 
   /// A part of the image, mirrored where it reaches past an edge.
   [[nodiscard]] Planes read(Rect part, Units units) const;
 
-  /// Stores planes in the result with their corner at (x, y), rounded and clamped to its type.
-  /// With `missing`, only the missing pixels change. Threads may write disjoint parts at once.
-  void write(int x, int y, const Planes& planes, Units units) const;
+  /// Stores the missing pixels of planes with their corner at (x, y) in the result. None is darker
+  /// or brighter than all that is known. Threads may write disjoint parts at once.
+  void fill(int x, int y, const Planes& planes, Units units) const;
 
-  /// Like `write`, but stores the image less `scale` times the planes. That keeps the digits of a
-  /// sample that a float cannot hold.
+  /// Likewise for all pixels, but stores the image less `scale` times the planes. That keeps the
+  /// digits of a sample that a float cannot hold.
   void subtract(int x, int y, const Planes& planes, double scale) const;
 
   /// Up to `count` samples from all over the image, in rising order.
@@ -84,11 +89,14 @@ class Picture {
     double lowest = std::numeric_limits<double>::infinity();
     double highest = -std::numeric_limits<double>::infinity();
     bool coloured = false;
-    std::optional<Index> bad;  ///< The first sample that is not finite.
+    std::optional<std::pair<Index, double>> bad;  ///< The first sample that is not finite.
   };
 
   template <Sample T>
   Survey survey(const T* samples, Index first, Index last) const;
+
+  /// Finds the range and the planes, and refuses what is not finite. One thread runs `meanwhile`.
+  void examine(const Job& job, const std::function<void(int worker)>& meanwhile);
 
   [[nodiscard]] bool is_missing(Index pixel) const {
     return !missing_.empty() && missing_[pixel] != 0;
@@ -101,9 +109,10 @@ class Picture {
   int height_;
   int channels_;
   int colours_;
+  int first_channel_ = 0;
   int planes_ = 1;
-  double lowest_ = std::numeric_limits<double>::infinity();
-  double highest_ = -std::numeric_limits<double>::infinity();
+  double lowest_ = 0;
+  double highest_ = 0;
   double white_;
 };
 
