@@ -20,10 +20,14 @@ Buffer<float> gaussian_values(Index count, Random& random) {
 TEST(Matching, FindsTheNearestPatchesAndAlwaysTheReference) {
   constexpr Index kStride = 90;
   Random random(1);
-  const auto pixels = gaussian_values(kStride * 80, random);
+  auto pixels = gaussian_values(kStride * 81, random);
+  // Far from zero, where the 16 bits wrap around.
+  for (float& pixel : pixels) pixel = 1023 + std::round(pixel * kSearchLevels) / kSearchLevels;
   for_each_target([&] {
+    Buffer<std::int32_t> pairs(kStride * 80);
+    pair_up(pixels.data(), &pixels[kStride], std::ssize(pairs), pairs.data());
     for (const auto& [cols, rows, count] : {std::array{16, 8, 16}, {32, 24, 32}, {64, 64, 48}}) {
-      const Search search{pixels.data(), kStride, cols, rows, 5, 3, 7, 6};
+      const Search search{pairs.data(), kStride, cols, rows, 5, 3, 7, 6};
       const auto distance = [&](int match) {
         const float* candidate = &pixels[match / kSearchSide * kStride + match % kSearchSide];
         double sum = 0;
@@ -49,7 +53,7 @@ TEST(Matching, FindsTheNearestPatchesAndAlwaysTheReference) {
 }
 
 TEST(Matching, KeepsTheReferenceAmongEqualPatches) {
-  const Buffer<float> pixels(Index{48} * 48, 3.0F);
+  const Buffer<std::int32_t> pixels(Index{48} * 48, 3);
   std::vector<std::int32_t> matches(32 * 32 + 16);
   find_matches({pixels.data(), 48, 32, 32, 31, 31, 8, 8}, 16, matches.data());
   EXPECT_THAT(std::span(matches).first(16), testing::Contains(31 * kSearchSide + 31));

@@ -123,6 +123,7 @@ class Refiner {
     Buffer<float> pilot;
     Buffer<float> input;
     Buffer<float> sums;
+    Buffer<std::int32_t> guide;  ///< In pairs, and not in strips.
   };
 
   void mix_inputs(const Pass::Blend& blend, Index y) {
@@ -158,6 +159,12 @@ class Refiner {
         width, across.window_start(tile.right() - 1) + across.window + width - 1 - left,
         down.window_start(tile.bottom() - 1) + down.window + sweep.patch_height - 1 - top};
     const kernels::GroupStrips strips = unfold(layout, left, top, worker);
+    const Index stride = kernels::padded<std::int32_t>(layout.cols);
+    worker.guide.resize(stride * layout.rows);
+    for (int y = 0; y + 1 < layout.rows; ++y) {
+      kernels::pair_up(guide_.at(0, left, top + y), guide_.at(0, left, top + y + 1), layout.cols,
+                       &worker.guide[y * stride]);
+    }
 
     const auto filter =
         kernels::GroupFilter::make({count, length, planes_}, sweep.pass.rule, sweep.window.data());
@@ -171,9 +178,10 @@ class Refiner {
            rows.positions(tile.y, tile.bottom(), 7 * sweep.index / 2 + columns.stagger(x))) {
         const int col = across.window_start(x);
         const int row = down.window_start(y);
-        kernels::find_matches({guide_.at(0, col, row), guide_.stride(), across.window, down.window,
-                               x - col, y - row, width, sweep.patch_height / 2 * 2},
-                              count, matches.data());
+        kernels::find_matches(
+            {&worker.guide[(row - top) * stride + col - left], stride, across.window, down.window,
+             x - col, y - row, width, sweep.patch_height / 2 * 2},
+            count, matches.data());
         for (int j = 0; j < count; ++j) {
           offsets[j] = layout.offset(col - left + matches[j] % kernels::kSearchSide,
                                      row - top + matches[j] / kernels::kSearchSide);

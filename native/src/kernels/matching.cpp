@@ -1,6 +1,7 @@
 #include "kernels/matching.h"
 
 #include <algorithm>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/matching.cpp"
@@ -15,39 +16,38 @@ namespace {
 // A key is the bits of a squared distance, with the candidate's place in the lowest ones. Keys
 // order as integers, and no two are equal.
 constexpr std::int32_t kPlaceBits = kSearchSide * kSearchSide - 1;
+constexpr std::int32_t kDistanceBits = std::numeric_limits<std::int32_t>::max() & ~kPlaceBits;
 constexpr hn::ScalableTag<float> kFloats;
 constexpr hn::ScalableTag<std::int32_t> kKeys;
-constexpr int kLanes = hn::MaxLanes(kFloats);
+constexpr hn::ScalableTag<std::int16_t> kPixels;
+constexpr int kLanes = hn::MaxLanes(kKeys);
 
 /// The keys of one vector of candidates in each of kSearchBlockRows rows.
 HWY_INLINE void measure_block(const Search& search, int row, int col, std::int32_t* keys) {
   const Index stride = search.stride;
-  const float* reference = search.corner + search.reference_row * stride + search.reference_col;
-  const float* candidates = search.corner + row * stride + col;
-  hn::Vec<decltype(kFloats)> sums[kSearchBlockRows];
-  // Above zero, so that the reference alone can be given a lower key.
-  for (auto& sum : sums) sum = hn::Set(kFloats, 1e-6F);
-  // Two rows of the patch at a time, so that each unaligned load serves twice.
+  const auto* reference = search.corner + search.reference_row * stride + search.reference_col;
+  const auto* candidates = search.corner + row * stride + col;
+  hn::Vec<decltype(kKeys)> sums[kSearchBlockRows];
+  for (auto& sum : sums) sum = hn::Zero(kKeys);
   for (int i = 0; i < search.patch_height; i += 2) {
     for (int j = i / 2 % 2; j < search.patch_width; j += 2) {
       const Index at = i * stride + j;
-      const auto upper = hn::Set(kFloats, reference[at]);
-      const auto lower = hn::Set(kFloats, reference[at + stride]);
-      auto pixels = hn::LoadU(kFloats, candidates + at);
+      const auto wanted = hn::BitCast(kPixels, hn::Set(kKeys, reference[at]));
       HWY_UNROLL(8)
       for (int r = 0; r < kSearchBlockRows; ++r) {
-        const auto first = hn::Sub(pixels, upper);
-        pixels = hn::LoadU(kFloats, candidates + at + (r + 1) * stride);
-        const auto second = hn::Sub(pixels, lower);
-        sums[r] = hn::MulAdd(second, second, hn::MulAdd(first, first, sums[r]));
+        const auto pairs = hn::BitCast(kPixels, hn::LoadU(kKeys, candidates + at + r * stride));
+        const auto difference = hn::Sub(pairs, wanted);
+        sums[r] = hn::Add(sums[r], hn::WidenMulPairwiseAdd(kKeys, difference, difference));
       }
     }
   }
   HWY_UNROLL(8)
   for (int r = 0; r < kSearchBlockRows; ++r) {
-    const auto distance = hn::AndNot(hn::Set(kKeys, kPlaceBits), hn::BitCast(kKeys, sums[r]));
+    // Above zero, so that the reference alone can be given a lower key.
+    const auto distance = hn::ConvertTo(kFloats, hn::Or(sums[r], hn::Set(kKeys, 1)));
+    const auto bits = hn::And(hn::BitCast(kKeys, distance), hn::Set(kKeys, kDistanceBits));
     const auto place = hn::Iota(kKeys, (row + r) * kSearchSide + col);
-    hn::StoreU(hn::Or(distance, place), kKeys, keys + Index{r} * search.cols);
+    hn::StoreU(hn::Or(bits, place), kKeys, keys + Index{r} * search.cols);
   }
 }
 
@@ -75,7 +75,7 @@ HWY_INLINE int keep_up_to(std::int32_t* keys, int size, std::int32_t bound) {
 }
 
 /// Bisects for the bound that exactly `count` keys meet, and moves those to the front.
-HWY_INLINE void keep_smallest(std::int32_t* keys, int size, int count, int reference) {
+HWY_NOINLINE void keep_smallest(std::int32_t* keys, int size, int count, int reference) {
   // The reference's key is far below the others, and would only widen the range to bisect.
   const std::int32_t place = keys[reference] & kPlaceBits;
   keys[reference] = keys[reference ^ 1];
@@ -106,6 +106,17 @@ HWY_INLINE void keep_smallest(std::int32_t* keys, int size, int count, int refer
 
 }  // namespace
 
+HWY_NOINLINE void pair_up(const float* upper, const float* lower, Index count,
+                          std::int32_t* pairs) {
+  const auto levels = [](const float* pixels) HWY_ATTR {
+    return hn::NearestInt(hn::Mul(hn::LoadU(kFloats, pixels), hn::Set(kFloats, kSearchLevels)));
+  };
+  for (Index x = 0; x < count; x += kLanes) {
+    const auto low = hn::And(levels(upper + x), hn::Set(kKeys, 0xFFFF));
+    hn::StoreU(hn::Or(low, hn::ShiftLeft<16>(levels(lower + x))), kKeys, pairs + x);
+  }
+}
+
 HWY_NOINLINE void find_matches(const Search& search, int count, std::int32_t* matches) {
   for (int row = 0; row < search.rows; row += kSearchBlockRows) {
     for (int col = 0; col < search.cols; col += kLanes) {
@@ -123,7 +134,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace atomsmith::kernels {
 
+HWY_EXPORT(pair_up);
 HWY_EXPORT(find_matches);
+
+void pair_up(const float* upper, const float* lower, Index count, std::int32_t* pairs) {
+  HWY_DYNAMIC_DISPATCH(pair_up)(upper, lower, count, pairs);
+}
 
 void find_matches(const Search& search, int count, std::int32_t* matches) {
   HWY_DYNAMIC_DISPATCH(find_matches)(search, count, matches);

@@ -13,9 +13,16 @@ inline constexpr int kSearchBlockRows = 8;
 /// The most candidates across or down. A match is `row * kSearchSide + col`.
 inline constexpr int kSearchSide = 64;
 
+/// Patches are compared in 16 bits, in steps of which this many make 1. The sums wrap around at
+/// distances of a few hundred a pixel, which is no match either way.
+inline constexpr float kSearchLevels = 32;
+
+/// Writes each pixel of a row and the one below it as a pair, for `count` rounded up to 16.
+void pair_up(const float* upper, const float* lower, Index count, std::int32_t* pairs);
+
 /// A window of candidate patches, one of which is the reference that they are compared with.
 struct Search {
-  const float* corner;  ///< The first pixel of the first candidate.
+  const std::int32_t* corner;  ///< The first pair of the first candidate.
   Index stride;
   int cols;
   int rows;
