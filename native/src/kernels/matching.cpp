@@ -1,6 +1,7 @@
 #include "kernels/matching.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
@@ -67,6 +68,8 @@ HWY_INLINE int keep_up_to(std::int32_t* keys, int size, std::int32_t bound) {
   for (int i = 0; i < size; i += kLanes) {
     const auto some = hn::LoadU(kKeys, keys + i);
     const auto below = hn::Lt(some, above);
+    // Narrow vectors mostly hold none, and have no quick way to compress.
+    if (kLanes <= 4 && hn::AllFalse(kKeys, below)) continue;
     hn::StoreU(hn::Compress(some, below), kKeys, keys + kept);
     kept += static_cast<int>(hn::CountTrue(kKeys, below));
   }
@@ -74,34 +77,50 @@ HWY_INLINE int keep_up_to(std::int32_t* keys, int size, std::int32_t bound) {
   return kept;
 }
 
-/// Bisects for the bound that exactly `count` keys meet, and moves those to the front.
+/// A bound is above `low`, and at most `high`.
+struct Range {
+  std::int32_t low;
+  std::int32_t high;
+};
+
+/// Narrows the range until `count` keys meet its top, or up to `slack` more.
+HWY_INLINE void bisect(const std::int32_t* keys, int size, int count, int slack, Range& range) {
+  for (int within = size; within < count || within > count + slack;) {
+    const std::int32_t middle = range.low + (range.high - range.low) / 2;
+    within = count_up_to(keys, size, middle);
+    range.low = within < count ? middle : range.low;
+    range.high = within < count ? range.high : middle;
+  }
+}
+
+/// Moves the `count` smallest keys to the front.
 HWY_NOINLINE void keep_smallest(std::int32_t* keys, int size, int count, int reference) {
   // The reference's key is far below the others, and would only widen the range to bisect.
   const std::int32_t place = keys[reference] & kPlaceBits;
   keys[reference] = keys[reference ^ 1];
-  // Deal the keys into at least `count` piles: the largest of the piles' minima is a first bound.
-  // The extra piles keep a column of the window, whose patches are alike, out of one pile.
-  const int piles = std::min(count + kSearchBlockCols, size);
+  // Deal the keys into piles. A bound that `count` of their minima meet lets few other keys pass.
+  // Their number keeps a column of the window, whose patches are alike, out of one pile.
+  constexpr int kExtraPiles = 3 * kSearchBlockCols;
+  const int piles = std::min(2 * count + kExtraPiles, size);
+  std::array<std::int32_t, 2 * kMostMatches + kExtraPiles> minima;
   auto lowest = hn::LoadU(kKeys, keys);
   auto highest = hn::Zero(kKeys);
   for (int pile = 0; pile < piles; pile += kLanes) {
     auto least = hn::LoadU(kKeys, keys + pile);
     for (int i = pile + piles; i < size; i += piles)
       least = hn::Min(least, hn::LoadU(kKeys, keys + i));
+    hn::StoreU(least, kKeys, &minima[pile]);
     lowest = hn::Min(lowest, least);
     highest = hn::Max(highest, least);
   }
   keys[reference] = place;
-  std::int32_t low = hn::ReduceMin(kKeys, lowest) - 1;
-  std::int32_t high = hn::ReduceMax(kKeys, highest);
-  size = keep_up_to(keys, size, high);
-  for (int within = size; within != count;) {
-    const std::int32_t middle = low + (high - low) / 2;
-    within = count_up_to(keys, size, middle);
-    low = within < count ? middle : low;
-    high = within < count ? high : middle;
-  }
-  keep_up_to(keys, size, high);
+  const std::int32_t low = hn::ReduceMin(kKeys, lowest) - 1;
+  Range range{low, hn::ReduceMax(kKeys, highest)};
+  bisect(minima.data(), piles, count, count / 2, range);
+  size = keep_up_to(keys, size, range.high);
+  range.low = low;
+  bisect(keys, size, count, 0, range);
+  keep_up_to(keys, size, range.high);
 }
 
 }  // namespace

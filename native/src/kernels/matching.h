@@ -13,6 +13,9 @@ inline constexpr int kSearchBlockRows = 8;
 /// The most candidates across or down. A match is `row * kSearchSide + col`.
 inline constexpr int kSearchSide = 64;
 
+/// The most matches of one search, whose number is a multiple of 16.
+inline constexpr int kMostMatches = 64;
+
 /// Patches are compared in 16 bits, in steps of which this many make 1. The sums wrap around at
 /// distances of a few hundred a pixel, which is no match either way.
 inline constexpr float kSearchLevels = 32;
