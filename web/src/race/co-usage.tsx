@@ -3,7 +3,6 @@ import { cross, groups, max, range, sort } from 'd3';
 import type { ComponentChildren } from 'preact';
 
 import { Raster } from '../ui/raster';
-import { RECOVERED_BELOW } from './atom-gallery';
 
 interface HeatMapProps {
   snapshot: TrialSnapshot;
@@ -45,7 +44,7 @@ function HeatMap({ snapshot, order, caption, children }: HeatMapProps) {
 export function CoUsage({ snapshot }: { snapshot: TrialSnapshot }) {
   const { blocks, recovery } = snapshot;
   const atoms = range(blocks.length);
-  const found = recovery.nearest.filter((_, at) => (recovery.distance[at] ?? 1) < RECOVERED_BELOW);
+  const found = recovery.found.map((hidden) => recovery.nearest[hidden]);
   // A block that has been found takes the hidden block's turn, and so keeps its place in the queue.
   const turnOf = (block = 0) =>
     found.includes(block) ? found.indexOf(block) : found.length + block;
