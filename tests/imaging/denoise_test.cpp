@@ -154,7 +154,7 @@ TEST(Denoise, IsNotMisledByAFewExtremeSamples) {
   clean.data[9000] = noisy.data[9000] = -1e20F;
   const auto result = denoise(noisy.view());
   EXPECT_NEAR(result.sigma, 10, 0.5);
-  EXPECT_LT(distance(result.image, clean), 1.5 * usual);
+  EXPECT_LT(distance(result.image, clean), 1.1 * usual);
 }
 
 TEST(Denoise, LeavesNoSeamBetweenSections) {

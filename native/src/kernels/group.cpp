@@ -32,7 +32,9 @@ class LanczosFilter final : public GroupFilter {
         gather(strips.pilot, strips.plane_size, offsets, pilot_.data(), next_.data());
     gather(strips.noisy, strips.plane_size, offsets, noisy_.data(), atoms_.data());
     mix(rule_.mean_gain, atoms_.data(), 1 - rule_.mean_gain, next_.data(), length_, atoms_.data());
-    if (!factorise(energy)) return 0;
+    // Beyond this, the rounding of T alone is more than the noise.
+    constexpr float kMostEnergy = 1e9F;
+    if (energy > kMostEnergy || !factorise(energy)) return 0;
     shrink();
     scatter(strips, offsets);
     return static_cast<int>(rank_);
