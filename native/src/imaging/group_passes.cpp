@@ -17,28 +17,42 @@ using kernels::StripLayout;
 /// No estimate strays further from the noisy picture, so no fault can grow from pass to pass.
 constexpr float kFarthest = 8;
 
-/// Planes one below the other, with the spare columns that the kernels need.
+/// Planes one below the other in borrowed memory, with the spare columns that the kernels need.
 class Stack {
  public:
-  Stack(Index planes, Rect part, const Job& job)
+  /// `planes` of zeros. The memory only ever grows.
+  Stack(Index planes, Rect part, Vector<float>& memory, const Job& job)
       : rows_(part.height),
         cols_(part.width),
         // An odd number of cache lines, so that the rows spread over all cache sets.
-        values_(zero_plane(
-            planes * rows_,
-            kernels::padded<float>(cols_ + kernels::kMaxPatchWidth) | kernels::padded<float>(1),
-            job)) {}
+        stride_(kernels::padded<float>(cols_ + kernels::kMaxPatchWidth) |
+                kernels::padded<float>(1)) {
+    memory.resize(std::max(memory.size(), planes * rows_ * stride_));
+    values_ = memory.data();
+    for_each_band(planes * rows_, job,
+                  [&](int top, int height) { std::fill_n(at(0, 0, top), height * stride_, 0.0F); });
+  }
 
-  [[nodiscard]] Index stride() const { return values_.cols(); }
-  float* at(Index plane, Index x, Index y) { return &values_(plane * rows_ + y, x); }
-  auto row(Index plane, Index y) {
+  /// The same planes, counted from `plane` on.
+  [[nodiscard]] Stack from(Index plane) const {
+    Stack rest = *this;
+    rest.values_ = at(plane, 0, 0);
+    return rest;
+  }
+
+  [[nodiscard]] Index stride() const { return stride_; }
+  [[nodiscard]] float* at(Index plane, Index x, Index y) const {
+    return values_ + (plane * rows_ + y) * stride_ + x;
+  }
+  [[nodiscard]] auto row(Index plane, Index y) const {
     return Eigen::Map<Eigen::Array<float, 1, Eigen::Dynamic>>(at(plane, 0, y), cols_);
   }
 
  private:
   Index rows_;
   Index cols_;
-  Plane values_;
+  Index stride_;
+  float* values_;
 };
 
 /// The search windows along one axis, as positions of a patch's corner.
@@ -73,15 +87,12 @@ Buffer<float> patch_window(const Pass& pass) {
 
 class Refiner {
  public:
-  Refiner(const Planes& noisy, Rect part, Planes& estimate, const Job& job)
+  Refiner(const Planes& noisy, Rect part, Planes& estimate, Vector<float>& memory, const Job& job)
       : noisy_(noisy),
         part_(part),
         estimate_(estimate),
         workers_(job.threads()),
-        input_(planes_, part, job),
-        pilot_(planes_, part, job),
-        guide_(1, part, job),
-        sums_(planes_ + 1, part, job) {}
+        input_(3 * planes_ + 2, part, memory, job) {}
 
   void run(const Pass& pass, int index, const Job& job) {
     for_each_band(part_.height, job.part(0, 0), [&](int top, int height) {
@@ -217,16 +228,16 @@ class Refiner {
   std::vector<Worker> workers_;
   int planes_ = static_cast<int>(noisy_.size());
   Stack input_;
-  Stack pilot_;
-  Stack guide_;
-  Stack sums_;
+  Stack pilot_ = input_.from(planes_);
+  Stack guide_ = pilot_.from(planes_);
+  Stack sums_ = guide_.from(1);  ///< With one more plane, for the weights.
 };
 
 }  // namespace
 
 void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
-            const Job& job) {
-  Refiner refiner(noisy, part, estimate, job.part(0, 0));
+            Vector<float>& memory, const Job& job) {
+  Refiner refiner(noisy, part, estimate, memory, job.part(0, 0));
   const int count = static_cast<int>(passes.size());
   for (int i = 0; i < count; ++i) refiner.run(passes[i], i, nth_part(job, i, count));
 }

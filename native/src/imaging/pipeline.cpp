@@ -93,7 +93,7 @@ class Pipeline {
     if (dictionary_.size() == 0) learn_from(noisy, job.part(0.1 * first, 0.4 * first));
     Planes planes =
         first_estimate(noisy, part, dictionary_, recipe_.first, job.part(0.4 * first, first));
-    refine(noisy, part, planes, recipe_.passes, job.part(first, 0.99));
+    refine(noisy, part, planes, recipe_.passes, memory_, job.part(first, 0.99));
     for (std::size_t c = 0; c < planes.size(); ++c) {
       planes[c] = noise_in(noisy[c], std::move(planes[c]), job.part(0.99, 0.99));
       if (boost() > 1) planes[c] *= boost();
@@ -107,6 +107,7 @@ class Pipeline {
   const DenoiseOptions& options_;
   Recipe recipe_ = recipe_of(options_.preset, picture_.planes());
   Matrix<float> dictionary_;
+  Vector<float> memory_;
 };
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "imaging/tiles.h"
 
 #include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <thread>
 
 namespace atomsmith {
 
@@ -35,23 +38,34 @@ void for_each_section(Rect picture, const Job& job,
 void for_each_tile(Rect area, int gap, const Job& job,
                    const std::function<void(Rect, int, const Job&)>& task) {
   const int across = std::max(area.width / gap, 1);
-  const std::vector<Rect> tiles = split(area, across, std::max(area.height / gap, 1));
-  const auto share = [&](Index count) {
-    return static_cast<double>(count) / static_cast<double>(tiles.size());
-  };
-  Index done = 0;
-  for (int colour = 0; colour < 4; ++colour) {
-    std::vector<Rect> round;
-    for (int i = 0; i < std::ssize(tiles); ++i) {
-      if (i % across % 2 + i / across % 2 * 2 == colour) round.push_back(tiles[i]);
+  const int down = std::max(area.height / gap, 1);
+  const std::vector<Rect> tiles = split(area, across, down);
+  // Neighbours differ in colour, and go in its order. Waiting for just them, where four rounds
+  // would wait for all, keeps the threads from falling asleep.
+  const auto colour = [&](int i) { return i % across % 2 + i / across % 2 * 2; };
+  std::vector<int> order(tiles.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, colour);
+  std::vector<std::atomic<bool>> done(tiles.size());
+  std::atomic<bool> failed = false;
+  job.for_each(std::ssize(order), [&](Index turn, int worker) {
+    const int i = order[turn];
+    const Rect near = Rect{i % across, i / across, 1, 1}.grown(1).within({0, 0, across, down});
+    for (int k = 0; k < near.width * near.height; ++k) {
+      const int other = (near.y + k / near.width) * across + near.x + k % near.width;
+      while (colour(other) < colour(i) && !done[other]) {
+        if (failed) return;
+        std::this_thread::yield();
+      }
     }
-    const Index count = std::ssize(round);
-    job.part(share(done), share(done + count)).for_each(count, [&](Index i, int worker) {
-      const Job own = nth_part(job, done + i, std::ssize(tiles)).alone();
-      task(round[i], worker, worker == 0 ? own : Job());
-    });
-    done += count;
-  }
+    try {
+      task(tiles[i], worker, worker == 0 ? nth_part(job, turn, std::ssize(order)).alone() : Job());
+    } catch (...) {
+      failed = true;
+      throw;
+    }
+    done[i] = true;
+  });
 }
 
 void for_each_band(Index rows, const Job& job, const std::function<void(int, int)>& task) {
