@@ -11,47 +11,49 @@ namespace {
 
 /// The poster's batch learners find the block structure, and then run a plain learner's epoch with
 /// the block coder.
-template <class T, EpochStep<T>* kEpoch>
-void regrouped(const Training<T>& training, Chunks<T>& signals) {
-  Training<T> rest = training;
-  if (training.plan.finds_blocks) {
-    regroup(training, signals.read_spread(0), training.job.part(0, 0.5));
-    rest.job = training.job.part(0.5, 1);
-  }
-  kEpoch(rest, signals);
+template <class T, class Plain>
+Steps<T> regrouped() {
+  return {[](const Training<T>& training, Chunks<T>& signals) {
+    Training<T> rest = training;
+    if (training.plan.finds_blocks) {
+      regroup(training, signals.read_spread(0), training.job.part(0, 0.5));
+      rest.job = training.job.part(0.5, 1);
+    }
+    steps_of<T, Plain>().epoch(rest, signals);
+  }};
 }
 
-// Name, title, summary, plain, blocks, epoch, for streams their step and feed, and stops_itself.
+}  // namespace
+
+// Name, title, summary, plain, blocks, steps and stops_itself.
 template <class T>
-constexpr auto kAlgorithms = std::to_array<Algorithm<T>>({
+static constexpr auto kAlgorithms = std::to_array<Algorithm<T>>({
     {"auto", "Auto",
      "Mini-batch least squares, with spare atoms that compete for a place; stops by itself.", true,
-     true, auto_epoch, auto_stream, auto_feed, true},
+     true, steps_of<T, struct Auto>, true},
     {"gradient", "Gradient", "Codes all signals, then takes one gradient step.", true, false,
-     gradient_epoch},
+     steps_of<T, struct Gradient>},
     {"mod", "MOD", "Codes all signals, then refits all atoms by least squares.", true, false,
-     mod_epoch},
+     steps_of<T, struct Mod>},
     {"ksvd", "K-SVD", "Codes all signals, then refits each atom and its weights in turn.", true,
-     false, ksvd_epoch},
+     false, steps_of<T, struct Ksvd>},
     {"ksvd-approx", "Approximate K-SVD", "K-SVD with one power step for each atom.", true, false,
-     ksvd_approx_epoch},
+     steps_of<T, struct ApproximateKsvd>},
     {"rls", "RLS-DLA", "Updates all atoms after each signal, by recursive least squares.", true,
-     false, rls_epoch, rls_stream, rls_feed},
+     false, steps_of<T, struct RlsDla>},
     {"mod-cu", "MOD-CU", "Recodes and refits after each signal for one epoch, then runs RLS-DLA.",
-     true, false, mod_cu_epoch},
+     true, false, steps_of<T, struct ModCu>},
     {"pure", "PURE", "RLS-DLA that periodically recodes the signals so far, and refits.", true,
-     false, pure_epoch, pure_stream, pure_feed},
-    {"odl", "ODL", "Coordinate descent on running sums over mini-batches.", true, false, odl_epoch,
-     odl_stream, odl_feed},
+     false, steps_of<T, struct Pure>},
+    {"odl", "ODL", "Coordinate descent on running sums over mini-batches.", true, false,
+     steps_of<T, struct Odl>},
     {"block-mod", "Block MOD", "Finds the blocks, codes by block, then refits by least squares.",
-     false, true, regrouped<T, mod_epoch<T>>},
+     false, true, regrouped<T, Mod>},
     {"block-ksvd", "Block K-SVD", "Finds the blocks, codes by block, then refits each in turn.",
-     false, true, regrouped<T, ksvd_epoch<T>>},
+     false, true, regrouped<T, Ksvd>},
     {"block-rls", "Block RLS", "RLS-DLA that codes by block, and periodically finds the blocks.",
-     false, true, block_rls_epoch, block_rls_stream, block_rls_feed},
+     false, true, steps_of<T, struct BlockRls>},
 });
-
-}  // namespace
 
 template <class T>
 const Algorithm<T>& find_algorithm(std::string_view name) {
@@ -68,7 +70,7 @@ std::vector<AlgorithmInfo> algorithms() {
   rows.reserve(kAlgorithms<float>.size());
   for (const auto& row : kAlgorithms<float>) {
     rows.push_back(
-        {row.name, row.title, row.summary, row.plain, row.blocks, row.stream != nullptr});
+        {row.name, row.title, row.summary, row.plain, row.blocks, row.steps().stream != nullptr});
   }
   return rows;
 }

@@ -12,13 +12,21 @@ struct Feed {
   Index window = 0;  ///< The latest signals that it needs to see again.
 };
 
-/// Passes over all the signals once, and tallies each.
+/// What a learner does. Only those that learn from streams have `stream` and `feed`.
 template <class T>
-using EpochStep = void(const Training<T>& training, Chunks<T>& signals);
+struct Steps {
+  /// Passes over all the signals once, and tallies each.
+  void (*epoch)(const Training<T>& training, Chunks<T>& signals);
 
-/// Learns from the last `count` of the recent signals, and tallies them.
-template <class T>
-using StreamStep = void(const Training<T>& training, const Batch<T>& recent, Index count);
+  /// Learns from the last `count` of the recent signals, and tallies them.
+  void (*stream)(const Training<T>& training, const Batch<T>& recent, Index count) = nullptr;
+
+  Feed (*feed)(const LearnOptions& options, const Plan& plan) = nullptr;
+};
+
+/// The steps of the learner that a struct of this name defines, in a file of its own: see steps.h.
+template <class T, class Definition>
+Steps<T> steps_of();
 
 /// A row of the one table of learners.
 template <class T>
@@ -28,54 +36,12 @@ struct Algorithm {
   const char* summary;
   bool plain;
   bool blocks;
-  EpochStep<T>* epoch;
-  StreamStep<T>* stream = nullptr;
-  Feed (*feed)(const LearnOptions&, const Plan&) = nullptr;
+  Steps<T> (*steps)();
   bool stops_itself = false;  ///< By setting `State::converged`.
 };
 
 /// Throws InvalidArgument for an unknown name.
 template <class T>
 const Algorithm<T>& find_algorithm(std::string_view name);
-
-// Each of these is defined in the file named after its algorithm.
-
-template <class T>
-void auto_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void gradient_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void mod_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void ksvd_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void ksvd_approx_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void rls_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void mod_cu_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void pure_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void odl_epoch(const Training<T>& training, Chunks<T>& signals);
-template <class T>
-void block_rls_epoch(const Training<T>& training, Chunks<T>& signals);
-
-template <class T>
-void auto_stream(const Training<T>& training, const Batch<T>& recent, Index count);
-template <class T>
-void rls_stream(const Training<T>& training, const Batch<T>& recent, Index count);
-template <class T>
-void pure_stream(const Training<T>& training, const Batch<T>& recent, Index count);
-template <class T>
-void odl_stream(const Training<T>& training, const Batch<T>& recent, Index count);
-template <class T>
-void block_rls_stream(const Training<T>& training, const Batch<T>& recent, Index count);
-
-Feed auto_feed(const LearnOptions& options, const Plan& plan);
-Feed rls_feed(const LearnOptions& options, const Plan& plan);
-Feed pure_feed(const LearnOptions& options, const Plan& plan);
-Feed odl_feed(const LearnOptions& options, const Plan& plan);
-Feed block_rls_feed(const LearnOptions& options, const Plan& plan);
 
 }  // namespace atomsmith

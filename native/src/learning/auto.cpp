@@ -9,12 +9,12 @@
 #include <numeric>
 
 #include "kernels/eigen.h"
-#include "learning/algorithms.h"
 #include "learning/block_swap.h"
 #include "learning/contest.h"
 #include "learning/dictionary.h"
 #include "learning/least_squares.h"
 #include "learning/regroup.h"
+#include "learning/steps.h"
 
 namespace atomsmith {
 namespace {
@@ -50,10 +50,10 @@ bool has_levelled(const std::vector<double>& costs) {
 }
 
 template <class T>
-class Auto {
+class MiniBatchMod {
  public:
   /// `wide` stands for all signals, of which there are `count`; its first `size` do for most work.
-  Auto(const Training<T>& training, const Batch<T>& wide, Index size, double count)
+  MiniBatchMod(const Training<T>& training, const Batch<T>& wide, Index size, double count)
       : training_(training),
         plan_(training.plan),
         state_(training.state),
@@ -214,49 +214,49 @@ class Auto {
 
 }  // namespace
 
-template <class T>
-void auto_epoch(const Training<T>& training, Chunks<T>& signals) {
-  const Plan& plan = training.plan;
-  State<T>& state = training.state;
-  // The same sample each time, so that costs and errors can be compared.
-  const Batch<T> spread = signals.read_spread(0);
-  std::vector<int> order = Random(training.options.seed).permutation(spread.count);
-  order.resize(std::min(spread.count, 2 * sample_size(plan)));
-  Matrix<T> drawn;
-  spread.gather(order, drawn);
-  const Batch<T> sample = Batch<T>::of(drawn, spread.masked);
+struct Auto {
+  template <class T>
+  static void epoch(const Training<T>& training, Chunks<T>& signals) {
+    const Plan& plan = training.plan;
+    State<T>& state = training.state;
+    // The same sample each time, so that costs and errors can be compared.
+    const Batch<T> spread = signals.read_spread(0);
+    std::vector<int> order = Random(training.options.seed).permutation(spread.count);
+    order.resize(std::min(spread.count, 2 * sample_size(plan)));
+    Matrix<T> drawn;
+    spread.gather(order, drawn);
+    const Batch<T> sample = Batch<T>::of(drawn, spread.masked);
 
-  Auto<T> learner(training, sample, sample_size(plan), signals.signal_count());
-  Random random = training.random();
-  for_each_minibatch(
-      signals, auto_feed(training.options, plan).size, random, training.job,
-      [&](const Batch<T>& batch, const Job& job) { learner.learn(batch, job, nullptr); });
-  learner.organise(training.job.part(1, 1));
-  state.converged = state.settled > std::max(state.steps / 2, kLeastSettlingSteps);
+    MiniBatchMod<T> learner(training, sample, sample_size(plan), signals.signal_count());
+    Random random = training.random();
+    for_each_minibatch(
+        signals, feed(training.options, plan).size, random, training.job,
+        [&](const Batch<T>& batch, const Job& job) { learner.learn(batch, job, nullptr); });
+    learner.organise(training.job.part(1, 1));
+    state.converged = state.settled > std::max(state.steps / 2, kLeastSettlingSteps);
 
-  // The batches were coded with other atoms, and by other rules, than the caller will use.
-  normalise(state.dictionary, training.options.nonnegative_atoms, random);
-  kernels::Padded<T> residuals;
-  Pass<T>(state.dictionary, plan.rule, state.blocks, &state.tally)
-      .code(sample, training.job.part(1, 1), residuals);
-}
+    // The batches were coded with other atoms, and by other rules, than the caller will use.
+    normalise(state.dictionary, training.options.nonnegative_atoms, random);
+    kernels::Padded<T> residuals;
+    Pass<T>(state.dictionary, plan.rule, state.blocks, &state.tally)
+        .code(sample, training.job.part(1, 1), residuals);
+  }
 
-template <class T>
-void auto_stream(const Training<T>& training, const Batch<T>& recent, Index count) {
-  Auto<T> learner(training, recent, recent.count, training.state.seen + count);
-  learner.learn(recent.last(count), training.job, &training.state.tally);
-  // A short stream has blocks too.
-  if (training.state.steps < kRoundSteps) learner.organise(training.job.part(1, 1));
-}
+  template <class T>
+  static void stream(const Training<T>& training, const Batch<T>& recent, Index count) {
+    MiniBatchMod<T> learner(training, recent, recent.count, training.state.seen + count);
+    learner.learn(recent.last(count), training.job, &training.state.tally);
+    // A short stream has blocks too.
+    if (training.state.steps < kRoundSteps) learner.organise(training.job.part(1, 1));
+  }
 
-Feed auto_feed(const LearnOptions& options, const Plan& plan) {
-  return {.size = options.batch_size.value_or(3 * plan.atoms),
-          .window = options.window.value_or(sample_size(plan))};
-}
+  static Feed feed(const LearnOptions& options, const Plan& plan) {
+    return {.size = options.batch_size.value_or(3 * plan.atoms),
+            .window = options.window.value_or(sample_size(plan))};
+  }
+};
 
-template void auto_epoch(const Training<float>&, Chunks<float>&);
-template void auto_epoch(const Training<double>&, Chunks<double>&);
-template void auto_stream(const Training<float>&, const Batch<float>&, Index);
-template void auto_stream(const Training<double>&, const Batch<double>&, Index);
+template Steps<float> steps_of<float, Auto>();
+template Steps<double> steps_of<double, Auto>();
 
 }  // namespace atomsmith

@@ -8,9 +8,9 @@
 #include "coding/codes.h"
 #include "kernels/eigen.h"
 #include "kernels/product.h"
-#include "learning/algorithms.h"
 #include "learning/dictionary.h"
 #include "learning/pass.h"
+#include "learning/steps.h"
 
 namespace atomsmith {
 namespace {
@@ -141,20 +141,24 @@ void sweep(const Training<T>& training, Chunks<T>& signals, int most_steps) {
 
 }  // namespace
 
-template <class T>
-void ksvd_epoch(const Training<T>& training, Chunks<T>& signals) {
-  sweep(training, signals, 100);
-}
+struct Ksvd {
+  template <class T>
+  static void epoch(const Training<T>& training, Chunks<T>& signals) {
+    sweep(training, signals, 100);
+  }
+};
 
 /// The approximation of Rubinstein, Zibulevsky and Elad stops after the first power step.
-template <class T>
-void ksvd_approx_epoch(const Training<T>& training, Chunks<T>& signals) {
-  sweep(training, signals, 1);
-}
+struct ApproximateKsvd {
+  template <class T>
+  static void epoch(const Training<T>& training, Chunks<T>& signals) {
+    sweep(training, signals, 1);
+  }
+};
 
-template void ksvd_epoch(const Training<float>&, Chunks<float>&);
-template void ksvd_epoch(const Training<double>&, Chunks<double>&);
-template void ksvd_approx_epoch(const Training<float>&, Chunks<float>&);
-template void ksvd_approx_epoch(const Training<double>&, Chunks<double>&);
+template Steps<float> steps_of<float, Ksvd>();
+template Steps<double> steps_of<double, Ksvd>();
+template Steps<float> steps_of<float, ApproximateKsvd>();
+template Steps<double> steps_of<double, ApproximateKsvd>();
 
 }  // namespace atomsmith

@@ -42,13 +42,13 @@ struct Learner<T>::Impl : Checkpoint<T> {
   }
 
   [[nodiscard]] Stream<T> stream(const Plan& plan, State<T>& of) const {
-    if (algorithm().stream == nullptr) {
+    if (algorithm().steps().stream == nullptr) {
       std::string problem =
           options.algorithm + " needs all signals at once. These learn from a stream:";
       for (const AlgorithmInfo& row : algorithms()) problem += row.streams ? " " + row.name : "";
       refuse("algorithm", problem);
     }
-    return {{options, plan, of, {}, 1000.0 * plan.atoms}, algorithm()};
+    return {{options, plan, of, {}, 1000.0 * plan.atoms}, algorithm().steps()};
   }
 
   /// A copy of the state, in which no signal waits.
@@ -87,7 +87,7 @@ struct Learner<T>::Impl : Checkpoint<T> {
     if (learn) {
       next.recent = next.inverse = {};
       next.tally = {.uses = std::vector<double>(plan.atoms)};
-      algorithm().epoch(training, signals);
+      algorithm().steps().epoch(training, signals);
       make_unit(next);
       next.seen += count;
       const Tally& tally = next.tally;

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "kernels/eigen.h"
-#include "learning/algorithms.h"
 #include "learning/least_squares.h"
+#include "learning/steps.h"
 
 namespace atomsmith {
 namespace {
@@ -28,30 +28,30 @@ void learn_from(const Training<T>& training, const Batch<T>& batch, double seen,
 
 }  // namespace
 
-template <class T>
-void odl_epoch(const Training<T>& training, Chunks<T>& signals) {
-  Random random = training.random();
-  const Index size = odl_feed(training.options, training.plan).size;
-  double seen = training.state.seen;
-  for_each_minibatch(signals, size, random, training.job,
-                     [&](const Batch<T>& batch, const Job& job) {
-                       learn_from(training, batch, seen, job);
-                       seen += static_cast<double>(batch.count);
-                     });
-}
+struct Odl {
+  template <class T>
+  static void epoch(const Training<T>& training, Chunks<T>& signals) {
+    Random random = training.random();
+    const Index size = feed(training.options, training.plan).size;
+    double seen = training.state.seen;
+    for_each_minibatch(signals, size, random, training.job,
+                       [&](const Batch<T>& batch, const Job& job) {
+                         learn_from(training, batch, seen, job);
+                         seen += static_cast<double>(batch.count);
+                       });
+  }
 
-template <class T>
-void odl_stream(const Training<T>& training, const Batch<T>& recent, Index count) {
-  learn_from(training, recent.last(count), training.state.seen, training.job);
-}
+  template <class T>
+  static void stream(const Training<T>& training, const Batch<T>& recent, Index count) {
+    learn_from(training, recent.last(count), training.state.seen, training.job);
+  }
 
-Feed odl_feed(const LearnOptions& options, const Plan& plan) {
-  return {.size = options.batch_size.value_or(2 * plan.atoms)};
-}
+  static Feed feed(const LearnOptions& options, const Plan& plan) {
+    return {.size = options.batch_size.value_or(2 * plan.atoms)};
+  }
+};
 
-template void odl_epoch(const Training<float>&, Chunks<float>&);
-template void odl_epoch(const Training<double>&, Chunks<double>&);
-template void odl_stream(const Training<float>&, const Batch<float>&, Index);
-template void odl_stream(const Training<double>&, const Batch<double>&, Index);
+template Steps<float> steps_of<float, Odl>();
+template Steps<double> steps_of<double, Odl>();
 
 }  // namespace atomsmith

@@ -6,10 +6,8 @@
 namespace atomsmith {
 
 template <class T>
-Stream<T>::Stream(const Training<T>& training, const Algorithm<T>& algorithm)
-    : training_(training),
-      algorithm_(algorithm),
-      feed_(algorithm.feed(training.options, training.plan)) {}
+Stream<T>::Stream(const Training<T>& training, const Steps<T>& steps)
+    : training_(training), steps_(steps), feed_(steps.feed(training.options, training.plan)) {}
 
 /// The first atoms and the signals' scale come from the first K signals.
 template <class T>
@@ -77,7 +75,7 @@ void Stream<T>::learn_waiting(const Job& job) {
   recent.masked = recent.matrix().hasNaN();
   follow_scale(recent);
   training_.job = job;
-  algorithm_.stream(training_, recent, count);
+  steps_.stream(training_, recent, count);
   state.seen += static_cast<double>(count);
   state.waiting -= static_cast<int>(count);
   state.recent = Matrix<T>(state.recent.rightCols(state.waiting + std::min(feed_.window, end)));

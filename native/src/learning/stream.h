@@ -8,7 +8,7 @@ namespace atomsmith {
 template <class T>
 class Stream {
  public:
-  Stream(const Training<T>& training, const Algorithm<T>& algorithm);
+  Stream(const Training<T>& training, const Steps<T>& steps);
 
   /// Whether so many more signals would only be put aside.
   [[nodiscard]] bool only_stores(Index count) const;
@@ -24,7 +24,7 @@ class Stream {
   void learn_waiting(const Job& job);
 
   Training<T> training_;
-  const Algorithm<T>& algorithm_;
+  Steps<T> steps_;
   Feed feed_;
 };
 
