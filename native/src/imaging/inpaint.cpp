@@ -17,48 +17,9 @@
 namespace atomsmith {
 namespace {
 
-using inpainting::Holes;
-
 /// Each tile learns a dictionary of its own. Smaller ones fit their content better, but take
 /// longer.
 constexpr int kTile = 128;
-
-Holes holes_in(const ImageView<std::uint8_t>& mask) {
-  const Eigen::Map<const Holes> samples(mask.data.data(), Index{mask.width} * mask.height,
-                                        mask.channels);
-  Holes holes(mask.height, mask.width);
-  auto pixels =
-      Eigen::Map<Eigen::Array<std::uint8_t, Eigen::Dynamic, 1>>(holes.data(), holes.size());
-  const auto last = samples.col(mask.channels - 1);
-  if (mask.channels == 1) {
-    std::ranges::copy(mask.data, holes.data());
-  } else if (mask.channels % 2 == 0 && (last != last(0)).any()) {
-    pixels = last;
-  } else {
-    pixels = samples.leftCols(mask.channels < 3 ? 1 : 3).rowwise().maxCoeff();
-  }
-  return holes;
-}
-
-std::span<const std::uint8_t> flat(const Holes& holes) {
-  return {holes.data(), static_cast<std::size_t>(holes.size())};
-}
-
-/// The smallest rectangle around the holes in a part of the picture. It may be empty.
-Rect around_holes(const Holes& holes, Rect part) {
-  int left = part.right(), right = 0, top = part.bottom(), bottom = 0;
-  for (int y = part.y; y < part.bottom(); ++y) {
-    if (holes.row(y).segment(part.x, part.width).maxCoeff() == 0) continue;
-    top = std::min(top, y);
-    bottom = y + 1;
-    for (int x = part.x; x < part.right(); ++x) {
-      if (holes(y, x) == 0) continue;
-      left = std::min(left, x);
-      right = std::max(right, x + 1);
-    }
-  }
-  return {left, top, right - left, bottom - top};
-}
 
 std::vector<Rect> tiles_with_holes(const Holes& holes) {
   const Rect all{0, 0, static_cast<int>(holes.cols()), static_cast<int>(holes.rows())};
@@ -123,15 +84,6 @@ Half halve(const Picture& picture, const Holes& holes, const Job& job) {
     }
   });
   return half;
-}
-
-/// Whether some missing pixel has no known neighbour across or down, nor along one diagonal.
-bool has_thick_hole(const Holes& holes) {
-  const auto at = [&](Index dy, Index dx) {
-    return holes.block(1 + dy, 1 + dx, holes.rows() - 2, holes.cols() - 2);
-  };
-  const auto line = [&](Index dy, Index dx) { return at(dy, dx).min(at(-dy, -dx)); };
-  return at(0, 0).min(line(0, 1)).min(line(1, 0)).min(line(1, 1)).any();
 }
 
 /// A smaller picture is only the next one's first guess, and gets less care.

@@ -3,13 +3,9 @@
 #include <cstdint>
 
 #include "base/job.h"
-#include "imaging/planes.h"
+#include "imaging/holes.h"
 
 namespace atomsmith::inpainting {
-
-/// `holes(y, x)` is non-zero where a pixel is missing.
-using Holes =
-    Eigen::Array<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
 
 /// The context that a tile needs around the pixels that will be kept.
 inline constexpr int kMargin = 8;

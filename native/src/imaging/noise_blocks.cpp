@@ -10,8 +10,7 @@
 namespace atomsmith {
 namespace {
 
-constexpr int kSide = Spectrum::RowsAtCompileTime;
-constexpr int kSize = kSide * kSide;
+constexpr int kSize = kBlockSide * kBlockSide;
 
 /// Runs of blocks side by side, at random heights. Their steps are odd, so that the blocks meet
 /// the grid of a JPEG in every way.
@@ -27,24 +26,25 @@ Runs choose_runs(int width, int height) {
   const int step = pixels > 1e5 ? 7 : 3;
   const int across = (width + 255) / 256;
   const int run_width = width / across;
-  const int count = std::max(wanted / ((run_width - kSide) / step + 1), 1);
+  const int count = std::max(wanted / ((run_width - kBlockSide) / step + 1), 1);
   Random random(0);
   Runs runs{{}, step};
   for (int i = 0; i < count; ++i) {
     const auto x = static_cast<int>(std::int64_t{width} *
                                     (across > count ? random.below(across) : i % across) / across);
-    const auto y = static_cast<int>((i + random.uniform()) / count * (height - kSide + 1));
-    runs.parts.push_back({x, y, run_width, kSide});
+    const auto y = static_cast<int>((i + random.uniform()) / count * (height - kBlockSide + 1));
+    runs.parts.push_back({x, y, run_width, kBlockSide});
   }
   return runs;
 }
 
 kernels::Padded<float> block_transform() {
-  const kernels::Padded<float> cosines = cosine_transform(kSide);
+  const kernels::Padded<float> cosines = cosine_transform(kBlockSide);
   kernels::Padded<float> transform(kSize, kSize);
   for (int i = 0; i < kSize; ++i) {
     for (int k = 1; k < kSize; ++k) {
-      transform(k, i) = cosines(k % kSide, i / kSide) * cosines(k / kSide, i % kSide);
+      transform(k, i) =
+          cosines(k % kBlockSide, i / kBlockSide) * cosines(k / kBlockSide, i % kBlockSide);
     }
   }
   return transform;
@@ -88,7 +88,7 @@ BlockSample sample_blocks(const Picture& picture, Units units, const Limits& lim
   const float low = in_units(limits.low);
   const float high = in_units(limits.high);
   const auto [parts, step] = choose_runs(picture.width(), picture.height());
-  const Index per_run = (parts[0].width - kSide) / step + 1;
+  const Index per_run = (parts[0].width - kBlockSide) / step + 1;
   const Index all = per_run * std::ssize(parts);
   BlockSample sample{
       {static_cast<std::size_t>(picture.planes()),
@@ -103,8 +103,9 @@ BlockSample sample_blocks(const Picture& picture, Units units, const Limits& lim
     for (std::size_t c = 0; c < planes.size(); ++c) {
       Blocks& blocks = sample.channels[c];
       for (Index n = 0; n < per_run; ++n) {
-        Eigen::Map<Eigen::Array<float, kSide, kSide, Eigen::RowMajor>> block(&pixels(0, n));
-        block = planes[c].block<kSide, kSide>(0, n * step);
+        Eigen::Map<Eigen::Array<float, kBlockSide, kBlockSide, Eigen::RowMajor>> block(
+            &pixels(0, n));
+        block = planes[c].block<kBlockSide, kBlockSide>(0, n * step);
         if ((block != block(0, 0)).any()) wanted[first + n] = true;
         if (limits.low || limits.high) {
           blocks.clipped(first + n) =

@@ -160,7 +160,7 @@ NoiseModel white_noise(const Picture& picture, double sigma) {
 }
 
 NoiseModel estimate_noise(const Picture& picture, const Job& job) {
-  if (picture.width() < 8 || picture.height() < 8) return {};
+  if (std::min(picture.width(), picture.height()) < kBlockSide) return {};
   return Estimator(picture, job).estimate();
 }
 

@@ -9,8 +9,11 @@
 
 namespace atomsmith {
 
-/// The noise's deviation in each coefficient of the 8×8 cosine transform.
-using Spectrum = Eigen::Array<float, 8, 8, Eigen::DontAlign>;
+/// The width of the blocks in which noise is measured.
+inline constexpr int kBlockSide = 8;
+
+/// The noise's deviation in each coefficient of a block's cosine transform.
+using Spectrum = Eigen::Array<float, kBlockSide, kBlockSide, Eigen::DontAlign>;
 
 /// The samples at which noise was cut off, if they were.
 struct Limits {

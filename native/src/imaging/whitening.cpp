@@ -22,10 +22,10 @@ constexpr int kRim = 8;
 
 /// The spectrum raised to a power, on the block's finer grid of frequencies.
 Eigen::ArrayXXf block_gains(const Spectrum& spectrum, float power) {
-  Eigen::MatrixXf interpolation(kBlock, 8);
+  Eigen::MatrixXf interpolation(kBlock, kBlockSide);
   for (int i = 0; i < kBlock; ++i) {
-    const float position = std::min(8.0F * static_cast<float>(i) / kBlock, 7.0F);
-    for (int k = 0; k < 8; ++k) {
+    const float position = std::min(static_cast<float>(i * kBlockSide) / kBlock, kBlockSide - 1.0F);
+    for (int k = 0; k < kBlockSide; ++k) {
       interpolation(i, k) = std::max(1 - std::abs(position - static_cast<float>(k)), 0.0F);
     }
   }
