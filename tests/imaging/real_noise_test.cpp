@@ -122,6 +122,15 @@ TEST(RealNoise, CleanShapesTextureAndPrintAreLeftAlone) {
   }
 }
 
+TEST(RealNoise, AFewColouredDotsOnBlackStayFinite) {
+  for (int seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const auto dots = draw(
+        28, 24, 3, [&](int, int, int) { return random.uniform() < 0.01 ? random.normal() : 0; });
+    ASSERT_LT(distance(denoise(dots.view(), {.preset = Preset::kFast}).image, dots), 0.2) << seed;
+  }
+}
+
 /// Ripples: far longer across than down, with no smooth area between them.
 Image<float> water(int channels) {
   Random random(4);

@@ -14,7 +14,9 @@ struct Curve {
   std::vector<float> ys;
 
   [[nodiscard]] float slope(std::size_t segment) const {
-    return (ys[segment + 1] - ys[segment]) / (xs[segment + 1] - xs[segment]);
+    const float width = xs[segment + 1] - xs[segment];
+    // Far from zero, rounding can make two points meet.
+    return width > 0 ? (ys[segment + 1] - ys[segment]) / width : 0;
   }
 
   [[nodiscard]] std::size_t segment_at(float x) const {

@@ -104,6 +104,7 @@ class Estimator {
   [[nodiscard]] NoiseSpectra judge(const Survey& survey, double scale) const {
     job_.report(0.75);
     NoiseSpectra noise = judge_spectra(survey.planes, survey.variances);
+    if (noise.deviation * scale < 1e-7) return {};  // Only rounding.
     // Print and drawings can pass for strong, coloured noise, but noise leaves no block constant.
     const double contrast =
         noise.deviation * scale * tones_.units.step / (picture_.highest() - picture_.lowest());
