@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <thread>
 
 namespace atomsmith {
@@ -43,9 +42,12 @@ void for_each_tile(Rect area, int gap, const Job& job,
   // Neighbours differ in colour, and go in its order. Waiting for just them, where four rounds
   // would wait for all, keeps the threads from falling asleep.
   const auto colour = [&](int i) { return i % across % 2 + i / across % 2 * 2; };
-  std::vector<int> order(tiles.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, colour);
+  std::vector<int> order;
+  for (int wanted = 0; wanted < 4; ++wanted) {
+    for (int i = 0; i < across * down; ++i) {
+      if (colour(i) == wanted) order.push_back(i);
+    }
+  }
   std::vector<std::atomic<bool>> done(tiles.size());
   std::atomic<bool> failed = false;
   job.for_each(std::ssize(order), [&](Index turn, int worker) {
