@@ -74,7 +74,7 @@ class MiniBatchMod {
 
   void learn(const Batch<T>& batch, const Job& job, Tally* tally) {
     update(batch, job, tally);
-    const T weight = searching() ? T{0.3} : T{2} / static_cast<T>(++state_.settled);
+    const T weight = searching() ? following_pace() : T{2} / static_cast<T>(++state_.settled);
     state_.dictionary += weight * (state_.working.leftCols(plan_.atoms) - state_.dictionary);
     if (++state_.steps % kRoundSteps == 0) end_round(job.part(1, 1));
   }
@@ -101,6 +101,12 @@ class MiniBatchMod {
   [[nodiscard]] bool searching() const { return state_.settled == 0; }
   const Lens<T>& lens() { return lens_ ? *lens_ : lens_.emplace(sample_); }
   void make_unit() { normalise(state_.working, training_.options.nonnegative_atoms, random_); }
+
+  /// The answer keeps up with the search while that gains fast, and otherwise averages its jitter.
+  [[nodiscard]] T following_pace() const {
+    const std::vector<double>& costs = state_.costs;
+    return costs.size() < 2 || costs.back() < 0.9 * costs[costs.size() - 2] ? T{0.3} : T{0.1};
+  }
 
   /// The share of MOD's step to take. It cools only until a batch's noise is that of all the data:
   /// the path then roams the dictionaries that the data allow, whose mean beats any one of them.
