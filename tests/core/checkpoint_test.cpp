@@ -76,10 +76,21 @@ TEST(Checkpoint, RefusesAStateThatDoesNotFitItsOptions) {
 }
 
 // The file holds block-rls in float after the first 100 of these signals.
+Learner<float> load_stored(const char* name) {
+  std::ifstream file(std::filesystem::path(ATOMSMITH_TEST_DATA) / name, std::ios::binary);
+  return Learner<float>::load(Bytes(std::istreambuf_iterator<char>(file), {}));
+}
+
+TEST(Checkpoint, ASearchOfRelease010GoesOnWithoutItsBestRound) {
+  auto learner = load_stored("version1_auto.checkpoint");
+  EXPECT_EQ(learner.result().history.size(), 20U);
+  const Problem problem = make_problem({}, 20, 1);
+  learner.fit(as<float>(problem.signals));
+  EXPECT_EQ(score_recovery(problem.dictionary, learner.dictionary().cast<double>()).percent, 100);
+}
+
 TEST(Checkpoint, AVersion1FileOpensWholeAndGoesOn) {
-  std::ifstream file(std::filesystem::path(ATOMSMITH_TEST_DATA) / "version1.checkpoint",
-                     std::ios::binary);
-  auto learner = Learner<float>::load(Bytes(std::istreambuf_iterator<char>(file), {}));
+  auto learner = load_stored("version1.checkpoint");
   EXPECT_EQ(learner.options().algorithm, "block-rls");
   EXPECT_EQ(learner.options().structure.block_size, 2);
   EXPECT_EQ(learner.result().signals_seen, 100);

@@ -156,14 +156,27 @@ class MiniBatchMod {
 
   void end_round(const Job& job) {
     if (searching()) replace_losers(job);
+    const bool found = searching() && has_levelled(state_.costs);
+    if (searching()) keep_best(found);
     organise(job);
-    if (searching() && has_levelled(state_.costs)) {
+    if (found) {
       state_.working = state_.dictionary;
       make_unit();
       state_.settled = 1;
     } else if (plan_.block_size > 1 && !state_.costs.empty() && state_.settled == 1 + kRoundSteps) {
       swap_blocks(job);  // One round after the search, the blocks have taken shape.
     }
+  }
+
+  /// A rare atom can lose its place by bad luck in the very last rounds.
+  void keep_best(bool last_round) {
+    const double lowest = std::ranges::min(state_.costs);
+    if (state_.costs.back() == lowest) state_.best = state_.dictionary;
+    if (!last_round) return;
+    if (state_.best.size() > 0 && state_.costs.back() > (1 + kWorthwhileGain) * lowest) {
+      state_.dictionary = state_.best;
+    }
+    state_.best = {};
   }
 
   void replace_losers(const Job& job) {

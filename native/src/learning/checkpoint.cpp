@@ -60,7 +60,7 @@ void check_state(const LearnOptions& options, const State<T>& state) {
   expect(!state.recent.array().isInf().any(), "stream");
   if (!started) {
     expect(state.history.empty() && state.inverse.size() + state.gram.size() + state.pull.size() +
-                                            state.working.size() ==
+                                            state.working.size() + state.best.size() ==
                                         0,
            "empty state");
     return;
@@ -81,6 +81,7 @@ void check_state(const LearnOptions& options, const State<T>& state) {
   expect(fits(state.working, length,
               plan.atoms + std::clamp<Index>(spares, 0, state.settled > 0 ? 0 : plan.atoms + 2)),
          "working atoms");
+  expect(fits(state.best, length, plan.atoms), "best atoms");
   expect(state.noise >= 0, "noise level");
 }
 

@@ -60,7 +60,8 @@ struct Learner<T>::Impl : Checkpoint<T> {
 
   /// No state is kept that a checkpoint could not bring back.
   static void require_finite(const State<T>& of) {
-    for (const auto* matrix : {&of.dictionary, &of.inverse, &of.gram, &of.pull, &of.working}) {
+    for (const auto* matrix :
+         {&of.dictionary, &of.inverse, &of.gram, &of.pull, &of.working, &of.best}) {
       if (!std::isfinite((*matrix * T{0}).sum()))
         throw Error("learning diverged: its state is no longer finite");
     }

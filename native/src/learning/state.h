@@ -42,6 +42,7 @@ struct State {
   Matrix<T> pull;
 
   Matrix<T> working;
+  Matrix<T> best;
   int steps = 0;
   double noise = 0;
   std::vector<double> costs;
@@ -61,6 +62,7 @@ struct State {
     field("gram", gram, "The running WW' of ODL and auto.");
     field("pull", pull, "ODL's running (X - DW)W'.");
     field("working", working, "The atoms that auto moves: the dictionary's, then any spares.");
+    field("best", best, "Its dictionary after the round of the lowest cost, while it searches.");
     field("steps", steps, "Its mini-batches so far.");
     field("noise", noise, "The median signal's squared error per value, in its latest round.");
     field("costs", costs, "The mean cost of a signal in each round of the search.");
