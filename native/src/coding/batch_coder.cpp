@@ -6,11 +6,13 @@
 #include <mutex>
 
 #include "base/check.h"
+#include "kernels/product.h"
 
 namespace atomsmith {
 namespace {
 
-constexpr Index kTile = 96;
+using kernels::kTile;
+
 constexpr double kMaxGramBytes = 512 << 20;
 
 /// Tasks finish in any order. Whichever thread completes the next one hands on all that are ready,

@@ -10,7 +10,7 @@ namespace atomsmith {
 
 template <class T>
 double product_seconds(Index length, Index atoms, double signals) {
-  constexpr Index kTile = 96;
+  using kernels::kTile;
   constexpr int kAttempts = 10;
   constexpr double kTermsPerAttempt = 2e8;
   const Matrix<T> values = Matrix<T>::Constant(std::max(atoms, kTile), length, T{0.1});

@@ -91,7 +91,7 @@ class ActiveSet : public TiledPursuit<T> {
     for (Index t = size() - 1; t >= 0; --t) {
       if (!(weight_[t] * sign_[t] > 0)) leave(t);
     }
-    this->skip_to(signal.number, codes);
+    skip_to(signal.number, codes);
     const Index start = codes.indptr.back();
     codes.indices.resize(start + size());
     codes.values.resize(start + size());

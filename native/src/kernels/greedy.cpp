@@ -14,6 +14,7 @@
 #define HWY_TARGET_INCLUDE "kernels/greedy.cpp"
 #include <hwy/foreach_target.h>
 
+#include "kernels/group_codes-inl.h"
 #include "kernels/pick-inl.h"
 #include "kernels/tiled_pursuit-inl.h"
 
@@ -48,13 +49,20 @@ class Greedy final : public TiledPursuit<T> {
       group_ = signals.subspan(first, std::min(group_size_, signals.size() - first));
       start();
       for (Index step = 1; take_picks() && step < limits().steps; ++step) pick_next();
-      emit(codes);
+      codes_.append(
+          {group_, metric_.data(), slots_used_.data(), slots_, atom_.data(), weight_.data()},
+          atoms().layout, codes);
     }
   }
 
   template <class Body>
   HWY_INLINE void for_each_active(const Body& body) const {
     for (Lanes lanes = active_; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
+  }
+
+  static HWY_INLINE Lanemask<T> mask_of(Lanes lanes) {
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{lanes});
+    return hn::LoadMaskBits(Tag<T>(), bytes.data());
   }
 
   /// Runs each signal's search, and puts its pick in the next slot. The order turns round at each
@@ -113,17 +121,13 @@ class Greedy final : public TiledPursuit<T> {
   /// Adds the picked atoms or blocks, and refits. Returns whether any signal wants more.
   HWY_NOINLINE HWY_FLATTEN bool take_picks() {
     const Index first = slots_;
-
     std::fill_n(change_.data(), (first + layers_) * kL, T{0});
     auto drop = splat<T>(0);  // In the squared error.
     auto evidence = splat<T>(0);
     for (Index layer = 0; layer < layers_; ++layer, ++slots_) {
       const Lanes present = layers_ > 1 ? place_members(layer) : active_;
       if (pick_ == Pick::kCorrelation) subtract_explained();
-      cholesky_.append(
-          slots_, products_.data(),
-          hn::LoadMaskBits(
-              Tag<T>(), std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{present}).data()));
+      cholesky_.append(slots_, products_.data(), mask_of(present));
 
       // The residual is orthogonal to the atoms of earlier steps, so only this step's count.
       const T* basis = cholesky_.row(slots_);
@@ -203,15 +207,16 @@ class Greedy final : public TiledPursuit<T> {
       return Combination<T, kL>{gram, columns + lane, weights + lane, terms};
     };
     if (pick_ == Pick::kCorrelation) {
+      // The residual's correlations are the signal's, less those of the whole fit.
       for (Index at = 0; at < slots_ * kL; at += kL)
         store(hn::Neg(load(&weight_[at])), &change_[at]);
       search_each([&](int lane) HWY_ATTR {
-        return (pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane)));
+        return pick_by_correlation(group_[lane].correlations, combine(change_.data(), lane));
       });
     } else if (pick_ == Pick::kErrorDrop) {
       search_each([&](int lane) HWY_ATTR {
-        return (pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
-                                   combine(cholesky_.row(slots_ - 1), lane), amount_[lane]));
+        return pick_by_error_drop(group_[lane].correlations, outside_.col(lane),
+                                  combine(cholesky_.row(slots_ - 1), lane), amount_[lane]);
       });
     } else {
       for_each_active([&](int lane) HWY_ATTR {
@@ -226,7 +231,7 @@ class Greedy final : public TiledPursuit<T> {
 
   HWY_NOINLINE HWY_FLATTEN void pick_blocks() {
     search_each([&](int lane) HWY_ATTR {
-      return (pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening));
+      return pick_block(group_[lane].correlations, atoms().layout, metric_[lane]->whitening);
     });
   }
 
@@ -252,54 +257,6 @@ class Greedy final : public TiledPursuit<T> {
       if (!std::isnan(left)) error += left * left;
     }
     return error;
-  }
-
-  /// Writes the codes. Counting each atom's smaller neighbours sorts them without a branch.
-  HWY_NOINLINE HWY_FLATTEN void emit(Codes<T>& codes) {
-    T* const number = products_.data();
-    T* const place = change_.data();
-    const Index entries = slots_ * kL;
-    if (layers_ > 1) {
-      const std::int32_t* atom_at = atoms().layout.atom_at.data();
-      for (Index at = 0; at < entries; ++at) number[at] = static_cast<T>(atom_at[atom_[at]]);
-    } else {
-      std::copy_n(atom_.data(), entries, number);
-    }
-    auto size = splat<T>(0);
-    for (Index t = 0; t < slots_; ++t) {
-      const auto used = hn::Ne(load(&weight_[t * kL]), splat<T>(0));
-      store(hn::IfThenElse(used, load(number + t * kL), splat<T>(kMaxAtoms)), number + t * kL);
-      size = hn::Add(size, hn::IfThenElseZero(used, splat<T>(1)));
-    }
-    for (Index t = 0; t < slots_; ++t) {
-      auto smaller = splat<T>(0);
-      for (Index u = 0; u < slots_; ++u) {
-        const auto is_smaller = hn::Lt(load(number + u * kL), load(number + t * kL));
-        smaller = hn::Add(smaller, hn::IfThenElseZero(is_smaller, splat<T>(1)));
-      }
-      store(smaller, place + t * kL);
-    }
-    store(size, amount_.data());
-
-    // Unused slots all land just past their code, on a spare entry.
-    std::int32_t end = codes.indptr.back();
-    const auto total = end + static_cast<Index>(hn::ReduceSum(Tag<T>(), size));
-    codes.indices.resize(total + 1);
-    codes.values.resize(total + 1);
-    for (Index lane = 0; lane < std::ssize(group_); ++lane) {
-      const T* const scales = scale(lane);
-      const T shrink = 1 / group_[lane].gain;
-      const Index used = std::min(slots_used_[lane], slots_) * kL;
-      for (Index at = lane; at < used; at += kL) {
-        const Index to = end + static_cast<int>(place[at]);
-        codes.indices[to] = static_cast<std::int32_t>(number[at]);
-        codes.values[to] = weight_[at] * scales[atom_[at]] * shrink;
-      }
-      this->skip_to(group_[lane].number, codes);
-      codes.indptr.push_back(end += static_cast<std::int32_t>(amount_[lane]));
-    }
-    codes.indices.pop_back();
-    codes.values.pop_back();
   }
 
   [[nodiscard]] const T* scale(Index lane) const { return metric_[lane]->scale.data(); }
@@ -331,6 +288,7 @@ class Greedy final : public TiledPursuit<T> {
   std::vector<int> atom_, column_;
   Buffer<T> weight_, change_, correlation_, products_;
   LaneCholesky<T> cholesky_;
+  GroupCodes<T> codes_;
 };
 
 template <class T>

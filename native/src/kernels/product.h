@@ -4,6 +4,9 @@
 
 namespace atomsmith::kernels {
 
+/// The columns to multiply at a time: a multiple of the kernel's own, and of any vector's lanes.
+inline constexpr Index kTile = 96;
+
 /// out (+)= A·B where A is rows × depth and B is depth × count. A and out are parts of Padded
 /// matrices that start on a cache line.
 template <class T>

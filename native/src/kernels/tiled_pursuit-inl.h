@@ -28,6 +28,12 @@ struct Pending {
   T* correlations;  ///< Dᵀx, not yet scaled by the metric.
 };
 
+/// Gives empty codes to the signals before `number`.
+template <class T>
+HWY_INLINE void skip_to(Index number, Codes<T>& codes) {
+  while (codes.count() < number) codes.indptr.push_back(codes.indptr.back());
+}
+
 /// Correlates a tile of signals with the atoms in one product, and then leaves the tile to
 /// `code_pending`, which needs only columns of the Gram matrix.
 template <class T>
@@ -40,7 +46,6 @@ class TiledPursuit : public Pursuit<T> {
         columns_(atoms.count(), 0) {}
 
   bool code(const Batch<T>& signals, Codes<T>& codes) final {
-    constexpr Index kTile = 96;  // A multiple of the product's columns and of any vector's lanes.
     masked_ = signals.masked;
     const Index first_number = codes.count();
     for (Index first = 0; first < signals.count; first += kTile) {
@@ -65,11 +70,6 @@ class TiledPursuit : public Pursuit<T> {
     if (upcoming_.count == 0) return;
     for (Index m = 0; m < upcoming_.length; m += padded<T>(1)) hwy::Prefetch(upcoming_.data + m);
     upcoming_ = upcoming_.slice(1, upcoming_.count);
-  }
-
-  /// Gives empty codes to the signals before `number`.
-  static void skip_to(Index number, Codes<T>& codes) {
-    while (codes.count() < number) codes.indptr.push_back(codes.indptr.back());
   }
 
   /// The atoms' metric, or under a mask the signal's own, which is kept in `own`.
