@@ -30,7 +30,7 @@ class Greedy final : public TiledPursuit<T> {
         pick_(pick == Pick::kBlock && layers_ == 1 ? Pick::kCorrelation : pick) {
     if (pick == Pick::kErrorDrop) outside_.reset(atoms.count(), kL);
     // The Gram columns that a group reads at every step should stay in the second-level cache.
-    constexpr Index kCacheValues = 384 * 1024 / sizeof(T);
+    constexpr Index kCacheValues = 640 * 1024 / sizeof(T);
     const Index depth = std::min<Index>(limits.steps * layers_, 32);
     group_size_ = std::bit_floor<std::size_t>(
         std::clamp<Index>(kCacheValues / (depth * atoms.count()), 1, kL));
