@@ -45,6 +45,28 @@ TEST(Encode, TheLowestIndexWinsATieAndZeroHasAnEmptyCode) {
   EXPECT_THAT(codes.values, testing::ElementsAre(1, 1));
 }
 
+TEST(Encode, TheLowestIndexWinsATieWhereverTheTwinsAre) {
+  Random random(3);
+  for_each_target([&] {
+    for (int trial = 0; trial < 200; ++trial) {
+      Dense dictionary = gaussian(24, 2 + random.below(400), random);
+      const Dense atom = gaussian(24, 1, random);
+      Index lowest = dictionary.cols();
+      for (int twin = 0; twin < 3; ++twin) {
+        const auto place = static_cast<Index>(random.below(dictionary.cols()));
+        dictionary.col(place) = twin == 1 ? Dense(-atom) : atom;
+        lowest = std::min(lowest, place);
+      }
+      for (const Coder coder : {Coder::kOmp, Coder::kOrmp}) {
+        const CodingOptions options{.sparsity = 1, .coder = coder};
+        EXPECT_THAT(encode(atom, dictionary, options).indices, testing::ElementsAre(lowest));
+        EXPECT_THAT(encode(as<float>(atom), as<float>(dictionary), options).indices,
+                    testing::ElementsAre(lowest));
+      }
+    }
+  });
+}
+
 TEST(Encode, TheBoundIsANorm) {
   for (const double scale : {1e-6, 1.0, 1e6}) {
     const Dense x = scale * Dense{{1}, {0.3}};
