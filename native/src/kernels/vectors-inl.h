@@ -104,7 +104,9 @@ class Largest {
   /// rounding, so that a bare maximum also says where it came from.
   template <int kVectors>
   HWY_INLINE void add(const Vec<T> (&scores)[kVectors]) {
-    const auto last = hn::Set(Whole(), kVectors - 1);
+    // As many bits go however few the vectors are, or equal scores would no longer tie.
+    static_assert(kVectors <= 8);
+    const auto last = hn::Set(Whole(), 7);
     const auto kept =
         hn::BitCast(Tag<T>(), hn::AndNot(last, hn::Set(Whole(), hwy::LimitsMax<Int>())));
     Vec<T> keys[kVectors];
