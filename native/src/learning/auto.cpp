@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "kernels/eigen.h"
 #include "learning/block_swap.h"
 #include "learning/contest.h"
+#include "learning/cooling.h"
 #include "learning/dictionary.h"
 #include "learning/least_squares.h"
 #include "learning/regroup.h"
@@ -23,30 +23,12 @@ using Eigen::placeholders::all;
 
 constexpr int kRoundSteps = 12;
 constexpr int kWarmUpSteps = 2 * kRoundSteps;
-constexpr int kLeastRounds = 8;
-constexpr int kPatientRounds = 36;
-constexpr double kWorthwhileGain = 0.03;
 constexpr int kLeastSettlingSteps = 12 * kRoundSteps;
-constexpr double kCoolingSteps = 10;
 constexpr int kMostSwaps = 8;
 
 /// Enough signals for each atom to have about 80 users among them.
 Index sample_size(const Plan& plan) {
   return 80 * plan.atoms / std::min<Index>(plan.rule.limits.atoms, 8);
-}
-
-/// Whether the last third of the rounds did little better than the third before. Erratic costs can
-/// hide a slow descent, so for a good while they get the benefit of the doubt.
-bool has_levelled(const std::vector<double>& costs) {
-  if (std::ssize(costs) < kLeastRounds) return false;
-  const Index third = std::ssize(costs) / 3;
-  const auto latest =
-      Eigen::Map<const Vector<double>>(costs.data(), std::ssize(costs)).tail(2 * third);
-  const double before = std::accumulate(latest.begin(), latest.begin() + third, 0.0) / third;
-  const double now = std::accumulate(latest.begin() + third, latest.end(), 0.0) / third;
-  const double jitter = (latest.tail(2 * third - 1) - latest.head(2 * third - 1)).cwiseAbs().mean();
-  const double doubt = std::ssize(costs) < kPatientRounds ? 2 * jitter / std::sqrt(third) : 0;
-  return !(before - now + doubt > kWorthwhileGain * now);
 }
 
 template <class T>
@@ -59,7 +41,6 @@ class MiniBatchMod {
         state_(training.state),
         wide_(wide),
         sample_(wide.slice(0, size)),
-
         count_(count),
         random_(training.random()) {
     if (state_.working.size() > 0) return;
@@ -72,11 +53,21 @@ class MiniBatchMod {
     make_unit();
   }
 
-  void learn(const Batch<T>& batch, const Job& job, Tally* tally) {
-    update(batch, job, tally);
-    const T weight = searching() ? following_pace() : T{2} / static_cast<T>(++state_.settled);
-    state_.dictionary += weight * (state_.working.leftCols(plan_.atoms) - state_.dictionary);
-    if (++state_.steps % kRoundSteps == 0) end_round(job.part(1, 1));
+  /// How many batches of this size the next call of `learn` may take together.
+  [[nodiscard]] int stride(Index size) const {
+    return stride_at(temperature(state_.settled, size / count_),
+                     1.0 * size * plan_.length * sizeof(T));
+  }
+
+  void learn(const Batch<T>& batches, int stride, const Job& job, Tally* tally) {
+    update(batches, stride, job, tally);
+    if (!searching()) state_.settled += stride;
+    const double weight =
+        searching() ? following_pace(state_.costs) : 2.0 * stride / (state_.settled + stride - 1);
+    state_.dictionary +=
+        static_cast<T>(weight) * (state_.working.leftCols(plan_.atoms) - state_.dictionary);
+    state_.steps += stride;
+    if (state_.steps % kRoundSteps < stride) end_round(job.part(1, 1));
   }
 
   /// Finds the blocks. If they are given, the atoms move to the places that suit them.
@@ -102,18 +93,6 @@ class MiniBatchMod {
   const Lens<T>& lens() { return lens_ ? *lens_ : lens_.emplace(sample_); }
   void make_unit() { normalise(state_.working, training_.options.nonnegative_atoms, random_); }
 
-  /// The answer keeps up with the search while that gains fast, and otherwise averages its jitter.
-  [[nodiscard]] T following_pace() const {
-    const std::vector<double>& costs = state_.costs;
-    return costs.size() < 2 || costs.back() < 0.9 * costs[costs.size() - 2] ? T{0.3} : T{0.1};
-  }
-
-  /// The share of MOD's step to take. It cools only until a batch's noise is that of all the data:
-  /// the path then roams the dictionaries that the data allow, whose mean beats any one of them.
-  [[nodiscard]] double temperature(Index batch) const {
-    return std::clamp(3.0 * batch / count_, 1 / (1 + state_.settled / kCoolingSteps), 1.0);
-  }
-
   [[nodiscard]] Rule rule_at(double temperature) const {
     Rule rule = searching() ? plan_.rule.atom_by_atom() : plan_.rule;
     if (rule.coder == Coder::kLasso) return rule;
@@ -132,14 +111,13 @@ class MiniBatchMod {
   }
 
   /// Recursive least squares, a batch at a time.
-  void update(const Batch<T>& batch, const Job& job, Tally* tally) {
-    const double heat = temperature(batch.count);
+  void update(const Batch<T>& batch, int stride, const Job& job, Tally* tally) {
+    const double heat = temperature(state_.settled, batch.count / count_ / stride);
     const Rule rule = rule_at(heat);
     Sums<T> sums(plan_.length, state_.working.cols());
     const bool remembers = state_.gram.size() > 0;
-    if (remembers) view(sums.gram) = static_cast<T>(1 - heat / 2) * state_.gram;
+    if (remembers) view(sums.gram) = static_cast<T>(1 - stride * heat / 2) * state_.gram;
     // The lens helps to find the right atoms, but the last word goes to the caller's own error.
-
     const double error =
         Pass<T>(state_.working, rule, state_.blocks, tally, heat > 0.25 ? lens() : Lens<T>())
             .add(batch, job, sums);
@@ -248,9 +226,16 @@ struct Auto {
 
     MiniBatchMod<T> learner(training, sample, sample_size(plan), signals.signal_count());
     Random random = training.random();
+    const Index size = feed(training.options, plan).size;
+    int stride = 1;
+    const auto next_size = [&] {
+      if (!training.options.batch_size) stride = learner.stride(size);
+      return stride * size;
+    };
     for_each_minibatch(
-        signals, feed(training.options, plan).size, random, training.job,
-        [&](const Batch<T>& batch, const Job& job) { learner.learn(batch, job, nullptr); });
+        signals, next_size, random, training.job, [&](const Batch<T>& batches, const Job& job) {
+          learner.learn(batches, std::clamp<int>(batches.count / size, 1, stride), job, nullptr);
+        });
     learner.organise(training.job.part(1, 1));
     state.converged = state.settled > std::max(state.steps / 2, kLeastSettlingSteps);
 
@@ -264,7 +249,7 @@ struct Auto {
   template <class T>
   static void stream(const Training<T>& training, const Batch<T>& recent, Index count) {
     MiniBatchMod<T> learner(training, recent, recent.count, training.state.seen + count);
-    learner.learn(recent.last(count), training.job, &training.state.tally);
+    learner.learn(recent.last(count), 1, training.job, &training.state.tally);
     // A short stream has blocks too.
     if (training.state.steps < kRoundSteps) learner.organise(training.job.part(1, 1));
   }

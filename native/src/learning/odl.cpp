@@ -34,11 +34,12 @@ struct Odl {
     Random random = training.random();
     const Index size = feed(training.options, training.plan).size;
     double seen = training.state.seen;
-    for_each_minibatch(signals, size, random, training.job,
-                       [&](const Batch<T>& batch, const Job& job) {
-                         learn_from(training, batch, seen, job);
-                         seen += static_cast<double>(batch.count);
-                       });
+    for_each_minibatch(
+        signals, [=] { return size; }, random, training.job,
+        [&](const Batch<T>& batch, const Job& job) {
+          learn_from(training, batch, seen, job);
+          seen += static_cast<double>(batch.count);
+        });
   }
 
   template <class T>

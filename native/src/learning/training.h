@@ -38,9 +38,9 @@ void for_each_batch(Chunks<T>& chunks, Index first, Index end, const Job& job, c
   }
 }
 
-/// Calls `use(batch, job)` on all signals in random order, about `size` at a time.
-template <class T, class Use>
-void for_each_minibatch(Chunks<T>& chunks, Index size, Random& random, const Job& job,
+/// Calls `use(batch, job)` on all signals in random order, about `size()` at a time.
+template <class T, class Size, class Use>
+void for_each_minibatch(Chunks<T>& chunks, const Size& size, Random& random, const Job& job,
                         const Use& use) {
   const auto total = static_cast<double>(chunks.signal_count());
   double done = 0;
@@ -48,9 +48,9 @@ void for_each_minibatch(Chunks<T>& chunks, Index size, Random& random, const Job
   for (const int chunk : random.permutation(chunks.size())) {
     const Batch<T> signals = chunks.read_spread(chunk);
     const std::vector<int> order = random.permutation(signals.count);
-    Index first = 0;
-    for (Index left = std::max<Index>(signals.count / size, 1); left > 0; --left) {
-      const Index count = (signals.count - first) / left;
+    for (Index first = 0; first < signals.count;) {
+      const Index left = signals.count - first;
+      const Index count = left / std::max<Index>(left / size(), 1);
       signals.gather(std::span(order).subspan(first, count), drawn);
       use(Batch<T>::of(drawn, signals.masked), job.part(done / total, (done + count) / total));
       first += count;
