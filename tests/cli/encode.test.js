@@ -24,6 +24,12 @@ test.for(['<f4', '<f8'])('codes for the atoms as given, in %s', (type, { cli }) 
   expect(cli.load('W.npy').type).toBe(type);
 });
 
+test('refuses atoms that vanish in the precision of the signals', ({ cli }) => {
+  cli.save('D.npy', scaled(identity(2), 1e-60), '<f8');
+  cli.save('X.npy', [[1, 2]], '<f4');
+  expect(cli.refuse(`encode ${files} -o W.npy --sparsity 1`)).toMatch(/atom 0 peaks at 1e-60/);
+});
+
 test('takes the first of equal atoms, and none for a zero signal', ({ cli }) => {
   const atoms = [[1, 0], ...identity(2)];
   const signals = [

@@ -112,6 +112,12 @@ describe('.mtx', () => {
     expect(cli.run('blocks --codes W.mtx --block-size 2 -o B.npy').blocks).toEqual([0, 1, 0]);
   });
 
+  test('is grouped by its entries, however many empty rows lie between them', ({ cli }) => {
+    const entries = ['1 1 1', '1 4 1', '65536 2 1', '65537 1 1', '3000000 2 1', '3000000 3 1'];
+    cli.write('W.mtx', `${banner} real general\n3000001 4 6\n${entries.join('\n')}\n`);
+    expect(cli.run('blocks --codes W.mtx --block-size 2 -o B.npy').blocks).toEqual([0, 1, 1, 0]);
+  });
+
   test('is written with every bit of a float, of any size', ({ cli }) => {
     // Each power of ten, and its neighbours, among which the rounding carries into a new digit.
     const powers = Float32Array.from(times(76, (n) => Number(`1e${n - 37}`)));

@@ -182,6 +182,12 @@ describe('a refusal names the argument and the cause', () => {
     expectRefusal(encode(signals, identity, { sparsity: 1 }), argument, message),
   );
 
+  test('for atoms that vanish in the precision of the signals', () => {
+    const signals = { data: Float32Array.of(1), rows: 1, cols: 1 };
+    const dictionary = { data: Float64Array.of(1e-60), rows: 1, cols: 1 };
+    return expectRefusal(encode(signals, dictionary, { sparsity: 1 }), 'dictionary', '1e-60');
+  });
+
   test('for shapes that differ, with a hint where transposing would fit', async () => {
     const signals = matrix([
       [1, 2, 3],

@@ -5,11 +5,22 @@
 namespace atomsmith::js {
 namespace {
 
+/// In the signals' precision.
+template <class T>
+Matrix<T> dictionary_of(const Call& call) {
+  const Input dictionary = call["dictionary"];
+  if constexpr (std::same_as<T, float>) {
+    if (dictionary.has("data") && !dictionary["data"].is_float())
+      return narrow_dictionary(dictionary.matrix<double>());
+  }
+  return dictionary.matrix<T>();
+}
+
 template <class T>
 val encode_signals(Call& call) {
   const auto options = call.options<CodingOptions>();
   const CallSignals<T> signals(call);
-  return to_js(encode(*signals, call["dictionary"].matrix<T>(), options, call.execution()));
+  return to_js(encode(*signals, dictionary_of<T>(call), options, call.execution()));
 }
 
 val reconstruct_signals(Call& call) {
@@ -32,8 +43,7 @@ val find_blocks_in_signals(Call& call) {
   StructureOptions structure;
   call.read_options(coding, structure);
   const CallSignals<T> signals(call);
-  return to_js(
-      find_blocks(*signals, call["dictionary"].matrix<T>(), coding, structure, call.execution()));
+  return to_js(find_blocks(*signals, dictionary_of<T>(call), coding, structure, call.execution()));
 }
 
 }  // namespace

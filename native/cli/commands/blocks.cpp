@@ -62,7 +62,13 @@ struct FindBlocks {
     read_fields(coding, warn);
     const auto reader = open_code_file<double>(path);
     Codes<double> all{.atoms = reader->atoms()};
-    reader->read(0, reader->count(), all);
+    // Empty codes say nothing of the blocks, and a sparse file may have billions of them.
+    constexpr Index kStep = 1 << 16;
+    for (Index first = 0; first < reader->count(); first += kStep) {
+      const Index known = all.count();
+      reader->read(first, std::min(kStep, reader->count() - first), all);
+      all.indptr.erase(std::unique(all.indptr.begin() + known, all.indptr.end()), all.indptr.end());
+    }
     return session.compute([&](auto&) { return find_blocks(all, structure); });
   }
 

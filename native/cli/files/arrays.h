@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "atomsmith/matrix.h"
+#include "atomsmith/encode.h"
 #include "files/npy.h"
 
 namespace atomsmith::cli {
@@ -31,6 +31,9 @@ Matrix<T> load_dictionary(const Path& path) {
   NpyReader reader = open_rows(path);
   if (reader.rows() > kMaxAtoms) {
     throw FileError(path, "has {} atoms, but the limit is {}", reader.rows(), kMaxAtoms);
+  }
+  if constexpr (std::is_same_v<T, float>) {
+    if (reader.type().size > sizeof(float)) return narrow_dictionary(load_matrix<double>(reader));
   }
   return load_matrix<T>(reader);
 }

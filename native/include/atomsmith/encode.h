@@ -76,4 +76,8 @@ Codes<float> encode(const Signals<float>& signals, const MatrixRef<float>& dicti
 Codes<double> encode(const Signals<double>& signals, const MatrixRef<double>& dictionary,
                      const CodingOptions& options, const Execution& execution = {});
 
+/// A dictionary in the precision of float signals. Throws InvalidArgument for an atom that float
+/// cannot hold, which a plain cast would turn into zeros without a word.
+Matrix<float> narrow_dictionary(const MatrixRef<double>& dictionary);
+
 }  // namespace atomsmith

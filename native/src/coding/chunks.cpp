@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "atomsmith/encode.h"
 #include "base/check.h"
 
 namespace atomsmith {
@@ -21,6 +22,24 @@ void check_finite(const Batch<T>& values, const std::uint8_t* missing, Index fir
           argument, "must be finite, but ", noun, " ", first + n, " has ", column[m],
           " at position ", m, " (both counted from 0)");
     }
+  }
+}
+
+/// `Precision` is what the atoms will be computed in.
+template <class Precision, class T>
+void check_atoms(const MatrixRef<T>& dictionary, const char* argument) {
+  require(dictionary.cols() >= 1 && dictionary.cols() <= kMaxAtoms, argument,
+          "must have from 1 to ", kMaxAtoms, " atoms, but has ", dictionary.cols());
+  require(dictionary.rows() >= 1 && dictionary.rows() <= kMaxLength, argument,
+          "must have from 1 to ", kMaxLength, " values in an atom, but has ", dictionary.rows());
+  check_finite(Batch<T>::of(dictionary), nullptr, 0, argument, "atom");
+  // Products of two atoms must neither overflow nor vanish.
+  constexpr double kRange = std::is_same_v<Precision, float> ? 1e15 : 1e100;
+  for (Index k = 0; k < dictionary.cols(); ++k) {
+    const double peak = dictionary.col(k).cwiseAbs().maxCoeff();
+    require(peak == 0 || (peak >= 1 / kRange && peak <= kRange), argument,
+            "must have atoms of a size from ", 1 / kRange, " to ", kRange, ", but atom ", k,
+            " peaks at ", peak);
   }
 }
 
@@ -97,19 +116,12 @@ Batch<T> Chunks<T>::read_spread(Index chunk) {
 
 template <class T>
 void check_dictionary(const MatrixRef<T>& dictionary, const char* argument) {
-  require(dictionary.cols() >= 1 && dictionary.cols() <= kMaxAtoms, argument,
-          "must have from 1 to ", kMaxAtoms, " atoms, but has ", dictionary.cols());
-  require(dictionary.rows() >= 1 && dictionary.rows() <= kMaxLength, argument,
-          "must have from 1 to ", kMaxLength, " values in an atom, but has ", dictionary.rows());
-  check_finite(Batch<T>::of(dictionary), nullptr, 0, argument, "atom");
-  // Products of two atoms must neither overflow nor vanish.
-  constexpr double kRange = std::is_same_v<T, float> ? 1e15 : 1e100;
-  for (Index k = 0; k < dictionary.cols(); ++k) {
-    const double peak = dictionary.col(k).cwiseAbs().maxCoeff();
-    require(peak == 0 || (peak >= 1 / kRange && peak <= kRange), argument,
-            "must have atoms of a size from ", 1 / kRange, " to ", kRange, ", but atom ", k,
-            " peaks at ", peak);
-  }
+  check_atoms<T>(dictionary, argument);
+}
+
+Matrix<float> narrow_dictionary(const MatrixRef<double>& dictionary) {
+  check_atoms<float>(dictionary, "dictionary");
+  return dictionary.cast<float>();
 }
 
 void check_lengths(Index length, Index signals, Index atom_length, Index atoms) {
