@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(atomsmith VERSION 0.1.0 DESCRIPTION "Dictionary learning and sparse coding" LANGUAGES CXX)
+project(atomsmith VERSION 0.2.0 DESCRIPTION "Dictionary learning and sparse coding" LANGUAGES CXX)
 
 include(CMakeDependentOption)
 cmake_dependent_option(ATOMSMITH_SHARED "Build a shared library" ON "UNIX;NOT EMSCRIPTEN" OFF)

@@ -10,7 +10,7 @@ install(EXPORT atomsmith
   FILE atomsmith-targets.cmake
   DESTINATION "${package_folder}")
 configure_file(cmake/atomsmith-config.cmake.in atomsmith-config.cmake @ONLY)
-write_basic_package_version_file(atomsmith-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(atomsmith-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   "${CMAKE_CURRENT_BINARY_DIR}/atomsmith-config.cmake"
   "${CMAKE_CURRENT_BINARY_DIR}/atomsmith-config-version.cmake"
