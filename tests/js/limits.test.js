@@ -62,6 +62,11 @@ test.each([
   ['signals.rows', 'is 4294967297', () => learn({ ...zeros(1, 1), rows: 2 ** 32 + 1 })],
   ['signals.data', '65536 × 65536', () => learn({ ...zeros(0, 65536), rows: 65536 })],
   ['image.data', '65536 × 65536', () => denoise({ ...zeros(0, 0), width: 65536, height: 65536 })],
+  [
+    'image',
+    '16385×16384',
+    () => denoise({ data: new Uint8Array(16385 * 16384), width: 16385, height: 16384 }),
+  ],
   ['codes', '8 values in indptr', () => reconstruct({ ...emptyCodes(3, 1), rows: 7 }, zeros(1, 1))],
 ])('%s past a limit: %s', (argument, message, call) => expectRefusal(call(), argument, message));
 

@@ -152,11 +152,11 @@ Image<T> Input::image() const {
   const double channels = has("channels")
                               ? (*this)["channels"].integer(1, 4)
                               : std::clamp(std::round(data.size() / (width * height)), 1.0, 4.0);
+  data.expect_size({width, height, channels});
   if (width * height > kMaxPixels) {
     refuse(text("must have at most ", static_cast<double>(kMaxPixels), " pixels, but is ", width,
                 "×", height));
   }
-  data.expect_size({width, height, channels});
   return {.data = data.numbers<T>(),
           .width = static_cast<int>(width),
           .height = static_cast<int>(height),
