@@ -34,6 +34,17 @@ TEST_P(EveryLearner, GivesUnitAtomsForDegenerateData) {
   }
 }
 
+TEST_P(EveryLearner, FitsASignalThatRepeatsAndTakesManyAtomsInFloat) {
+  if (GetParam() == "mod-cu") GTEST_SKIP() << "It is quadratic, and has MOD's refit.";
+  Random random(1);
+  const Dense signals = 100 * gaussian(64, 1, random).replicate(1, 3000);
+  LearnOptions options = options_for(GetParam(), 128, 1, 2);
+  options.coding = {.max_residual = 46};
+  options.start = Start::kDct;
+  const Dense atoms = learn(as<float>(signals), options).dictionary.cast<double>();
+  EXPECT_LE(error_of(signals.leftCols(1), atoms, options.coding), 46 / 8.0);
+}
+
 TEST_P(EveryLearner, StaysFiniteAndIgnoresThreadsOnRandomShapes) {
   for (int seed = 0; seed < 8; ++seed) {
     Random random(seed);

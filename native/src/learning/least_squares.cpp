@@ -48,14 +48,17 @@ void eliminate(Index first, Index end, const Finish& finish, const Carry& carry)
 ///
 /// Eigen's would run on the instruction set of the build, at a sixth of the product kernel's speed.
 template <class T>
-void divide(Padded<T>& pull, Padded<T>& gram, const Vector<T>& least_pivots, const Job& job) {
+void divide(Padded<T>& pull, Padded<T>& gram, const Vector<T>& delta, const Job& job) {
   const Index atoms = gram.cols();
   Padded<T> negated(atoms, atoms);  // −L, while `gram` becomes L·diag(pivots).
   Vector<T> pivots(atoms);
   eliminate(
       0, atoms,
       [&](Index j) {
-        pivots[j] = std::max(least_pivots[j], gram(j, j));
+        // Only rounding leaves an atom less than its δ. Eliminating with that would blow up the
+        // later
+        // columns, so the atom is held where it is.
+        pivots[j] = gram(j, j) > delta[j] / 2 ? gram(j, j) : std::numeric_limits<T>::infinity();
         view(negated).col(j).tail(atoms - j) = view(gram).col(j).tail(atoms - j) * (-1 / pivots[j]);
       },
       [&](Index first, Index middle, Index end) {
@@ -90,8 +93,10 @@ void refit(const Training<T>& training, Sums<T> sums, Matrix<T>& dictionary, con
     return;
   }
   auto diagonal = view(sums.gram).diagonal();
-  const Vector<T> delta =
-      diagonal.array() * (64 * std::numeric_limits<T>::epsilon()) + damping(training);
+  // Where signals repeat, the sums' rounding errors add up, and would pass for information.
+  const auto rounding =
+      static_cast<T>(std::min((64 + sums.signals) * std::numeric_limits<T>::epsilon(), 1e-3));
+  const Vector<T> delta = diagonal.array() * rounding + damping(training);
   diagonal += delta;
   divide(sums.pull, sums.gram, delta, job);
   dictionary += view(sums.pull);

@@ -16,6 +16,7 @@ Pass<T>::Pass(const MatrixRef<T>& dictionary, const Rule& rule, std::span<const 
 
 template <class T>
 double Pass<T>::add(const Batch<T>& signals, const Job& job, Sums<T>& sums) {
+  sums.signals += static_cast<double>(signals.count);
   return run(signals, job, {.pull = &sums.pull, .gram = &sums.gram}, nullptr);
 }
 

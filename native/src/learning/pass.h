@@ -12,6 +12,7 @@ template <class T>
 struct Sums {
   kernels::Padded<T> pull;  ///< RWᵀ, the direction of steepest descent.
   kernels::Padded<T> gram;  ///< The lower triangle of WWᵀ.
+  double signals = 0;
 
   Sums(Index length, Index atoms) : pull(length, atoms), gram(atoms, atoms) {}
 };
