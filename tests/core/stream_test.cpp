@@ -86,6 +86,16 @@ TEST(Stream, AutoHasBlocksEarlyAndCanGoOnToEpochs) {
   EXPECT_FALSE(learner.result().history.empty());
 }
 
+TEST(Stream, AutoKeepsWhatItLearnedWhileTheSignalsFadedIn) {
+  for (std::uint32_t seed = 0; seed < 4; ++seed) {
+    Problem problem = make_problem({32, 64, 6, 20'000}, 30, seed);
+    for (Index n = 0; n < 8000; ++n) problem.signals.col(n) *= 0.1 + 0.9 * n / 8000;
+    Learner<double> learner({.atoms = 64, .coding = {.sparsity = 6}});
+    learner.partial_fit(problem.signals);
+    EXPECT_GE(score_recovery(problem.dictionary, learner.dictionary()).percent, 98);
+  }
+}
+
 TEST(Stream, NeverKeepsAStateThatCannotBeLoaded) {
   Learner<float> learner(
       {.atoms = 4, .coding = {.sparsity = 1}, .algorithm = "rls", .literal = true});

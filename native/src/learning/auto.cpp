@@ -135,7 +135,7 @@ class MiniBatchMod {
   void end_round(const Job& job) {
     if (searching()) replace_losers(job);
     const bool found = searching() && has_levelled(state_.costs);
-    if (searching()) keep_best(found);
+    if (searching()) keep_best(found, job);
     organise(job);
     if (found) {
       state_.working = state_.dictionary;
@@ -147,23 +147,30 @@ class MiniBatchMod {
   }
 
   /// A rare atom can lose its place by bad luck in the very last rounds.
-  void keep_best(bool last_round) {
+  void keep_best(bool last_round, const Job& job) {
     const double lowest = std::ranges::min(state_.costs);
     if (state_.costs.back() == lowest) state_.best = state_.dictionary;
     if (!last_round) return;
-    if (state_.best.size() > 0 && state_.costs.back() > (1 + kWorthwhileGain) * lowest) {
+    // The rounds' costs may be for other signals, as in a stream, so they only raise the question.
+    const auto cost = [&](const Matrix<T>& atoms) { return contest_of(atoms, 0, job).cost; };
+    if (state_.best.size() > 0 && state_.costs.back() > (1 + kWorthwhileGain) * lowest &&
+        cost(state_.best) < cost(state_.dictionary)) {
       state_.dictionary = state_.best;
     }
     state_.best = {};
   }
 
+  Contest contest_of(const Matrix<T>& atoms, Index losers, const Job& job) {
+    kernels::Padded<T> seen_atoms;
+    kernels::Padded<T> seen_signals;
+    return hold_contest<T>(lens().apply(Batch<T>::of(atoms), seen_atoms).matrix(),
+                           plan_.rule.atom_by_atom(), {}, lens().apply(sample_, seen_signals),
+                           losers, job);
+  }
+
   void replace_losers(const Job& job) {
     const Index spares = state_.working.cols() - plan_.atoms;
-    kernels::Padded<T> atoms;
-    kernels::Padded<T> signals;
-    const Contest contest =
-        hold_contest<T>(lens().apply(Batch<T>::of(state_.working), atoms).matrix(),
-                        plan_.rule.atom_by_atom(), {}, lens().apply(sample_, signals), spares, job);
+    const Contest contest = contest_of(state_.working, spares, job);
     Index winner = plan_.atoms;
     for (const int loser : contest.losers) {
       if (loser >= plan_.atoms) continue;
