@@ -116,7 +116,12 @@ TEST(RealNoise, CleanShapesTextureAndPrintAreLeftAlone) {
   const auto pebbles = draw(200, 160, 1, [&](int x, int y, int) {
     return 255 * sample_at(grains, (x + y / 3) / 5, (y + x / 4) / 5);
   });
-  for (const auto& clean : {shapes(), scene(200, 160, 3), print, pebbles}) {
+  const auto chequers = [](int cell) {
+    return draw(256, 256, 1,
+                [=](int x, int y, int) { return (x / cell + y / cell) % 2 == 0 ? 40 : 210; });
+  };
+  for (const auto& clean :
+       {shapes(), scene(200, 160, 3), print, pebbles, chequers(6), chequers(8)}) {
     const auto rounded = changed<std::uint8_t>(clean, [](double value, int) { return value; });
     EXPECT_GT(decibels(denoise(rounded.view()).image, rounded), 40);
   }

@@ -105,10 +105,12 @@ class Estimator {
     job_.report(0.75);
     NoiseSpectra noise = judge_spectra(survey.planes, survey.variances);
     if (noise.deviation * scale < 1e-7) return {};  // Only rounding.
-    // Print and drawings can pass for strong, coloured noise, but noise leaves no block constant.
-    const double contrast =
-        noise.deviation * scale * tones_.units.step / (picture_.highest() - picture_.lowest());
-    const bool drawn = sample_.constant_share > (contrast > 0.1 ? 0.02 : 0.5);
+    // Print and drawings can pass for strong, coloured noise, but noise leaves no block constant,
+    // and whatever colours it also gives it many levels.
+    const double range = picture_.highest() - picture_.lowest();
+    const double contrast = noise.deviation * scale * tones_.units.step / range;
+    const bool drawn =
+        sample_.constant_share > (contrast > 0.1 ? 0.02 : 0.5) || tones_.grain > range / 4;
     return drawn && !noise.spectra.empty() ? NoiseSpectra{} : noise;
   }
 
