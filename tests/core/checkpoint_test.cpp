@@ -61,7 +61,7 @@ TEST(Checkpoint, RefusesDamagedNewerAndForeignBytes) {
     EXPECT_THROW(Learner<float>::load(std::span(good).first(at)), FormatError);
   }
   Bytes newer = good;
-  newer[8] = 2;
+  newer[8] = 3;
   EXPECT_THAT([&] { Learner<float>::load(newer); }, ThrowsMessage<FormatError>(HasSubstr("newer")));
   EXPECT_THAT([&] { Learner<double>::load(good); },
               ThrowsMessage<FormatError>(HasSubstr("32-bit")));
@@ -81,12 +81,14 @@ Learner<float> load_stored(const char* name) {
   return Learner<float>::load(Bytes(std::istreambuf_iterator<char>(file), {}));
 }
 
-TEST(Checkpoint, ASearchOfRelease010GoesOnWithoutItsBestRound) {
-  auto learner = load_stored("version1_auto.checkpoint");
-  EXPECT_EQ(learner.result().history.size(), 20U);
+TEST(Checkpoint, AStoredSearchOfEveryVersionGoesOn) {
   const Problem problem = make_problem({}, 20, 1);
-  learner.fit(as<float>(problem.signals));
-  EXPECT_EQ(score_recovery(problem.dictionary, learner.dictionary().cast<double>()).percent, 100);
+  for (const char* name : {"version1_auto.checkpoint", "version2.checkpoint"}) {
+    auto learner = load_stored(name);
+    EXPECT_EQ(learner.result().history.size(), 20U);
+    learner.fit(as<float>(problem.signals));
+    EXPECT_EQ(score_recovery(problem.dictionary, learner.dictionary().cast<double>()).percent, 100);
+  }
 }
 
 TEST(Checkpoint, AVersion1FileOpensWholeAndGoesOn) {

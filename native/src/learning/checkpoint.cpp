@@ -13,7 +13,8 @@ namespace atomsmith {
 namespace {
 
 constexpr std::string_view kMagic = "ATOMSMTH";
-constexpr std::uint32_t kVersion = 1;
+// Later versions have only added fields and choices, so earlier ones read as they are.
+constexpr std::uint32_t kVersion = 2;
 
 struct Contents {
   std::uint32_t value_size;
