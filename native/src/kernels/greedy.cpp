@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <new>
 
 #include "kernels/product.h"
 #include "kernels/pursuit.h"
@@ -83,13 +84,13 @@ class Greedy final : public TiledPursuit<T> {
 
   /// A function that puts a lane's atom in the next slot, with what the algebra needs of it.
   HWY_INLINE auto placer() {
-    return [gram = this->gram().strided(), end = slots_ * kL, group = group_.data(),
+    return [gram = this->gram().col(0), end = slots_ * kL, group = group_.data(),
             atoms = atom_.data(), columns = column_.data(), correlations = correlation_.data(),
             products = products_.data()](int lane, int atom) {
       atoms[end + lane] = atom;
       correlations[end + lane] = group[lane].correlations[atom];
-      const T* row = gram.data + atom;
-      for (Index at = lane; at < end; at += kL) products[at] = row[columns[at] * gram.col_stride];
+      const T* row = gram + atom;
+      for (Index at = lane; at < end; at += kL) products[at] = row[columns[at].values];
     };
   }
 
@@ -188,15 +189,20 @@ class Greedy final : public TiledPursuit<T> {
 
   /// Finds the Gram columns of the atoms in the last slot.
   HWY_INLINE void fetch_columns() {
-    if (this->has_gram()) {
-      std::copy_n(&atom_[(slots_ - 1) * kL], kL, &column_[(slots_ - 1) * kL]);
-      return;
+    const Index last = (slots_ - 1) * kL;
+    PerLane<int> numbers;
+    std::copy_n(&atom_[last], kL, numbers.begin());
+    if (!this->has_gram()) {
+      for_each_active([&](int lane) HWY_ATTR {
+        numbers[lane] = this->gram_column(group_[lane], scale(lane), numbers[lane], spares_used_++);
+      });
+      this->compute_columns();
+      if (1.0 * spares_used_ * this->gram().stride() >= 0x1p32)
+        throw std::bad_alloc();  // Past an Offset.
     }
-    for_each_active([&](int lane) HWY_ATTR {
-      const Index at = (slots_ - 1) * kL + lane;
-      column_[at] = this->gram_column(group_[lane], scale(lane), atom_[at], spares_used_++);
-    });
-    this->compute_columns();
+    const auto stride = static_cast<std::uint32_t>(this->gram().stride());
+    std::ranges::transform(numbers, &column_[last],
+                           [=](int number) { return Offset{number * stride}; });
   }
 
   HWY_NOINLINE HWY_FLATTEN void pick_next() {
@@ -204,7 +210,7 @@ class Greedy final : public TiledPursuit<T> {
     reserve(slots_ + layers_);
     const auto combine = [gram = &this->gram(), columns = column_.data(), terms = slots_](
                              const T* weights, int lane) {
-      return Combination<T, kL>{gram, columns + lane, weights + lane, terms};
+      return LaneCombination<T>{gram, columns + lane, weights + lane, terms};
     };
     if (pick_ == Pick::kCorrelation) {
       // The residual's correlations are the signal's, less those of the whole fit.
@@ -264,7 +270,8 @@ class Greedy final : public TiledPursuit<T> {
   void reserve(Index slots) {
     if (std::ssize(atom_) >= slots * kL) return;
     const Index size = (2 * slots + 8) * kL;
-    for (auto* numbers : {&atom_, &column_}) numbers->resize(size);
+    atom_.resize(size);
+    column_.resize(size);
     for (auto* values : {&weight_, &change_, &correlation_, &products_}) values->resize(size);
   }
 
@@ -285,7 +292,8 @@ class Greedy final : public TiledPursuit<T> {
   Padded<T> outside_;
 
   // One entry for each slot and lane. A slot holds one chosen atom.
-  std::vector<int> atom_, column_;
+  std::vector<int> atom_;
+  std::vector<Offset> column_;
   Buffer<T> weight_, change_, correlation_, products_;
   LaneCholesky<T> cholesky_;
   GroupCodes<T> codes_;

@@ -11,6 +11,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace atomsmith::kernels::HWY_NAMESPACE {
 
+/// One signal's terms, among those of its group.
+template <class T>
+using LaneCombination = Combination<T, kLanes<T>, Offset>;
+
 /// Scales the correlations c by the metric, and seeks the atom with the largest |c|.
 template <class T>
 HWY_INLINE Largest<T> pick_first(T* c, const T* scale, Index atoms) {
@@ -28,8 +32,8 @@ HWY_INLINE Largest<T> pick_first(T* c, const T* scale, Index atoms) {
 }
 
 /// OMP: the atom with the largest |c + correction|. It leaves c alone, so that nothing is written.
-template <class T, Index kStep>
-HWY_INLINE Largest<T> pick_by_correlation(const T* c, const Combination<T, kStep>& correction) {
+template <class T>
+HWY_INLINE Largest<T> pick_by_correlation(const T* c, const LaneCombination<T>& correction) {
   Largest<T> largest;
   correction.in_strips([&](Index k) HWY_ATTR { return load(c + k); },
                        [&](Index, auto& left) HWY_ATTR
@@ -39,8 +43,8 @@ HWY_INLINE Largest<T> pick_by_correlation(const T* c, const Combination<T, kStep
 
 /// ORMP: `along` is Dᵀq for the newest basis vector q, and the signal has `amount` of q. `outside`
 /// is each atom's squared distance from the span, so taking it lowers the error by c² / outside.
-template <class T, Index kStep>
-HWY_INLINE Largest<T> pick_by_error_drop(T* c, T* outside, const Combination<T, kStep>& along,
+template <class T>
+HWY_INLINE Largest<T> pick_by_error_drop(T* c, T* outside, const LaneCombination<T>& along,
                                          T amount) {
   const auto noise = splat(64 * kEpsilon<T> * static_cast<T>(along.terms));
   const auto amounts = splat(amount);

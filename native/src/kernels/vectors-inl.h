@@ -151,11 +151,16 @@ class Largest {
   Int vectors_ = 0;
 };
 
+/// A column's number times its matrix's stride, which spares the hottest loops that product.
+struct Offset {
+  std::uint32_t values;
+};
+
 /// A weighted sum of some columns of a matrix. The lists hold one term every kStep entries.
-template <class T, Index kStep = 1>
+template <class T, Index kStep = 1, class Column = int>
 struct Combination {
   const Padded<T>* matrix;
-  const int* columns;
+  const Column* columns;
   const T* weights;
   Index terms;
 
@@ -171,7 +176,7 @@ struct Combination {
           HWY_UNROLL(8)
           for (int v = 0; v < width(); ++v) sums[v] = start(row + v * kLanes<T>);
           for (Index t = 0; t < terms; ++t) {
-            const T* column = values.data + columns[t * kStep] * values.col_stride + row;
+            const T* column = values.data + start_of(columns[t * kStep], values.col_stride) + row;
             const auto weight = splat(weights[t * kStep]);
             HWY_UNROLL(8)
             for (int v = 0; v < width(); ++v)
@@ -190,6 +195,9 @@ struct Combination {
                 for (Index v = 0; v < std::ssize(sums); ++v) use(row + v * kLanes<T>, sums[v]);
               });
   }
+
+  static Index start_of(int column, Index stride) { return column * stride; }
+  static Index start_of(Offset column, Index /*stride*/) { return column.values; }
 };
 
 }  // namespace atomsmith::kernels::HWY_NAMESPACE
