@@ -13,17 +13,23 @@
 namespace atomsmith {
 namespace {
 
-/// About as wide as a search reaches, so that the edges of a section come out like its middle.
-constexpr int kOverlap = 28;
+/// As wide as the searches reach, so that the edges of a section come out like its middle.
+int overlap_for(const Recipe& recipe) {
+  int widest = 0;
+  for (const Pass& pass : recipe.passes) {
+    widest = std::max({widest, pass.geometry.search_cols, pass.geometry.search_rows});
+  }
+  return widest / 2;
+}
 
 /// Mirrored pixels around the picture, so that more than a few patches cover its outermost ones.
 constexpr int kFringe = 2;
 
 /// The section with its overlap and fringe, and with more mirrored pixels if it is below `least`.
-Rect surroundings(Rect section, const Picture& picture, int least) {
+Rect surroundings(Rect section, const Picture& picture, int overlap, int least) {
   const auto widen = [&](int start, int size, int whole) {
-    const int from = std::max(start - kOverlap, -kFringe);
-    const int length = std::min(start + size + kOverlap, whole + kFringe) - from;
+    const int from = std::max(start - overlap, -kFringe);
+    const int length = std::min(start + size + overlap, whole + kFringe) - from;
     const int lack = std::max(least - length, 0);
     return std::pair{from - lack / 2, length + lack};
   };
@@ -86,7 +92,8 @@ class Pipeline {
 
   void denoise_section(Rect section, const Job& job) {
     const int patch = dictionary_.size() > 0 ? patch_size(dictionary_) : 0;
-    const Rect part = surroundings(section, picture_, std::max(kMinRefinedSide, patch));
+    const Rect part =
+        surroundings(section, picture_, overlap_for(recipe_), std::max(kMinRefinedSide, patch));
     // The first estimate takes about as long as a pass.
     const double first = 1 / (1 + static_cast<double>(recipe_.passes.size()));
     const Planes noisy = read(part, job.part(0, 0.1 * first));
