@@ -21,14 +21,13 @@ constexpr float kFarthest = 8;
 class Stack {
  public:
   /// `planes` of zeros. The memory only ever grows.
-  Stack(Index planes, Rect part, Vector<float>& memory, const Job& job)
+  Stack(Index planes, Rect part, kernels::Scratch<float>& memory, const Job& job)
       : rows_(part.height),
         cols_(part.width),
         // An odd number of cache lines, so that the rows spread over all cache sets.
         stride_(kernels::padded<float>(cols_ + kernels::kMaxPatchWidth) |
                 kernels::padded<float>(1)) {
-    memory.resize(std::max(memory.size(), planes * rows_ * stride_));
-    values_ = memory.data();
+    values_ = memory.at_least(planes * rows_ * stride_);
     for_each_band(planes * rows_, job,
                   [&](int top, int height) { std::fill_n(at(0, 0, top), height * stride_, 0.0F); });
   }
@@ -87,7 +86,8 @@ Buffer<float> patch_window(const Pass& pass) {
 
 class Refiner {
  public:
-  Refiner(const Planes& noisy, Rect part, Planes& estimate, Vector<float>& memory, const Job& job)
+  Refiner(const Planes& noisy, Rect part, Planes& estimate, kernels::Scratch<float>& memory,
+          const Job& job)
       : noisy_(noisy),
         part_(part),
         estimate_(estimate),
@@ -236,7 +236,7 @@ class Refiner {
 }  // namespace
 
 void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
-            Vector<float>& memory, const Job& job) {
+            kernels::Scratch<float>& memory, const Job& job) {
   Refiner refiner(noisy, part, estimate, memory, job.part(0, 0));
   const int count = static_cast<int>(passes.size());
   for (int i = 0; i < count; ++i) refiner.run(passes[i], i, nth_part(job, i, count));

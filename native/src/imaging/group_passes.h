@@ -15,6 +15,6 @@ inline constexpr int kMinRefinedSide = 32;
 /// matched on the first plane, and filtered on all planes jointly. The planes show `part`.
 /// Passing the same `memory` for each section saves touching fresh pages, a tenth of a quick pass.
 void refine(const Planes& noisy, Rect part, Planes& estimate, std::span<const Pass> passes,
-            Vector<float>& memory, const Job& job);
+            kernels::Scratch<float>& memory, const Job& job);
 
 }  // namespace atomsmith

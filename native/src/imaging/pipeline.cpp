@@ -114,7 +114,7 @@ class Pipeline {
   const DenoiseOptions& options_;
   Recipe recipe_ = recipe_of(options_.preset, picture_.planes());
   Matrix<float> dictionary_;
-  Vector<float> memory_;
+  kernels::Scratch<float> memory_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -36,6 +37,25 @@ struct LineAllocator {
 /// Values that start on a cache line.
 template <class T>
 using Buffer = std::vector<T, LineAllocator<T>>;
+
+/// Memory that starts on a cache line, and that its user fills. It only ever grows.
+template <class T>
+class Scratch {
+ public:
+  T* at_least(Index count) {
+    const std::size_t bytes = count * sizeof(T);
+    if (bytes > values_.get_deleter().bytes)
+      values_ = {static_cast<T*>(allocate_lines(bytes)), Free{bytes}};
+    return values_.get();
+  }
+
+ private:
+  struct Free {
+    std::size_t bytes;
+    void operator()(T* data) const { free_lines(data, bytes); }
+  };
+  std::unique_ptr<T, Free> values_{nullptr, Free{0}};
+};
 
 /// Values anywhere in memory, seen as a matrix. Swapping the strides transposes it.
 template <class T>
