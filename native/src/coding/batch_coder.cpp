@@ -96,7 +96,7 @@ template <class T>
 bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& sink) const {
   // A task is long enough to be worth waking a thread for, and short enough to balance them.
   const Index work = (std::min<Index>(atoms_.count(), 4096) + 64) * (atoms_.length() + 64);
-  const Index tiles = std::clamp(signals.count / kTile / 16, 1 + 40000 / work, 1 + 200000 / work);
+  const Index tiles = std::clamp(signals.count / kTile / 16, 1 + 40000 / work, 1 + 600000 / work);
   const Index task_size = kTile * tiles;
   const Index tasks = (signals.count + task_size - 1) / task_size;
 
@@ -125,13 +125,17 @@ bool BatchCoder<T>::stream(const Batch<T>& signals, const Job& job, const Sink& 
 template <class T>
 Codes<T> BatchCoder<T>::room_for(const Batch<T>& signals) const {
   Codes<T> all{.atoms = atoms_.count()};
-  all.indptr.reserve(signals.count + 1);
+  const auto reserve = [](auto& values, Index count) {
+    values.reserve(count);
+    kernels::prefer_huge_pages(values.data(), count * sizeof(values[0]));
+  };
+  reserve(all.indptr, signals.count + 1);
   const auto& limits = rule_.limits;
   const bool sizes_known = limits.residual + limits.penalty + limits.l1 == 0;
   const Index size = std::min(limits.atoms, signals.length);
   if (sizes_known && signals.count < (1 << 26) / size) {
-    all.indices.reserve(signals.count * size);
-    all.values.reserve(signals.count * size);
+    reserve(all.indices, signals.count * size);
+    reserve(all.values, signals.count * size);
   }
   return all;
 }

@@ -9,22 +9,28 @@ namespace {
 
 #ifdef __linux__
 constexpr std::size_t kHugePage = 2 << 20;
+#else
+constexpr std::size_t kHugePage = kLineBytes;  // There are none to ask for.
+#endif
+
+bool is_large(std::size_t bytes) { return bytes >= 2 * kHugePage; }
 
 std::align_val_t alignment(std::size_t bytes) {
-  return std::align_val_t{bytes >= 2 * kHugePage ? kHugePage : kLineBytes};
+  return std::align_val_t{is_large(bytes) ? kHugePage : kLineBytes};
 }
-#else
-std::align_val_t alignment(std::size_t /*bytes*/) { return std::align_val_t{kLineBytes}; }
-#endif
 
 }  // namespace
 
+void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  if (is_large(bytes) && std::align(kHugePage, 1, data, bytes) != nullptr)
+    madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 void* allocate_lines(std::size_t bytes) {
   void* const data = ::operator new(bytes, alignment(bytes));
-#ifdef __linux__
-  // Small pages cost a fault each, and a walk of the page table for most scattered reads.
-  if (bytes >= 2 * kHugePage) madvise(data, bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(data, bytes);
   return data;
 }
 

@@ -19,6 +19,10 @@ constexpr Index padded(Index count) {
   return (count + kLine - 1) / kLine * kLine;
 }
 
+/// For large, untouched memory. Small pages cost a fault each, and a walk of the page table for
+/// most scattered reads.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
 /// Memory that starts on a cache line.
 void* allocate_lines(std::size_t bytes);
 void free_lines(void* data, std::size_t bytes);
