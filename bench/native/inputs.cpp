@@ -110,12 +110,7 @@ Matrix<float> picture_patches(int count) {
   const Image<float> picture = grey_picture();
   const Plane plane = Eigen::Map<const Plane>(picture.data.data(), picture.height, picture.width);
   Random random(1);
-  std::vector<Corner> corners(count);
-  for (Corner& corner : corners) {
-    corner = {static_cast<int>(random.below(picture.width - kPatchSize + 1)),
-              static_cast<int>(random.below(picture.height - kPatchSize + 1))};
-  }
-  return cut_patches({&plane, 1}, kPatchSize, corners);
+  return random_patches({&plane, 1}, count, random);
 }
 
 }  // namespace atomsmith::bench

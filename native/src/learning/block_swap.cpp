@@ -1,7 +1,5 @@
 #include "learning/block_swap.h"
 
-#include <numeric>
-
 #include "kernels/eigen.h"
 #include "learning/contest.h"
 #include "learning/dictionary.h"

@@ -56,8 +56,7 @@ void divide(Padded<T>& pull, Padded<T>& gram, const Vector<T>& delta, const Job&
       0, atoms,
       [&](Index j) {
         // Only rounding leaves an atom less than its δ. Eliminating with that would blow up the
-        // later
-        // columns, so the atom is held where it is.
+        // later columns, so the atom is held where it is.
         pivots[j] = gram(j, j) > delta[j] / 2 ? gram(j, j) : std::numeric_limits<T>::infinity();
         view(negated).col(j).tail(atoms - j) = view(gram).col(j).tail(atoms - j) * (-1 / pivots[j]);
       },
