@@ -12,6 +12,7 @@ dependencies:
   - fmt
   - indicators
   - libopenimageio
+  - libtiff
   - nlohmann_json
   - gtest
   - benchmark

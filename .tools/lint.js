@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 
+import { fitPython } from './setup.js';
 import { fail, root, run, say } from './shell.js';
 
 /** The project's files, committed or not. @param {string[]} patterns */
@@ -15,7 +16,11 @@ function files(...patterns) {
 const cppFiles = () => files('*.cpp', '*.h');
 const webFiles = () => files('*.js', '*.ts', '*.tsx', '*.css', '*.html');
 
+/** @param {string[]} args */
+const ruff = (...args) => [...fitPython(), '-m', 'ruff', ...args, '--config=.config/ruff.toml'];
+
 export function format() {
+  run(ruff('format', '--quiet'));
   run(['clang-format', '-i', ...cppFiles()]);
   run(['prettier', '--write', '--log-level=warn', ...webFiles()]);
 }
@@ -49,6 +54,9 @@ export async function lint(tools) {
     ['prettier', '--check', ...webFiles()],
     ['eslint', '--config', '.config/eslint.config.js', '--max-warnings=0', '.'],
     ...files('*tsconfig.json').map((project) => ['tsc', '--noEmit', '--project', project]),
+    ruff('format', '--check'),
+    ruff('check'),
+    [...fitPython(), '-m', 'mypy', '--strict', '--cache-dir=build/mypy', 'bench/fit'],
     ...tidyCommands(tools),
   ];
   say(`running ${commands.length} checks.`);

@@ -4,8 +4,8 @@ import path from 'node:path';
 
 import { buildNative, buildPackage, buildSite, configureNative, useWasmTools } from './build.js';
 import { format, lint } from './lint.js';
-import { environment, installBrowser } from './setup.js';
-import { fail, run } from './shell.js';
+import { environment, fitPython, installBrowser } from './setup.js';
+import { fail, root, run } from './shell.js';
 
 const [name = '', ...args] = process.argv.slice(2);
 
@@ -28,10 +28,14 @@ const tasks = {
   async test() {
     buildPackage();
     buildSite();
-    buildNative();
+    buildNative('all', 'atomsmith_probe');
     await installBrowser();
     // Arguments pick among the JavaScript tests.
-    if (args.length === 0) run(['ctest', '--preset=native']);
+    if (args.length === 0) {
+      run(['ctest', '--preset=native']);
+      const settings = ['-o', `pythonpath=${JSON.stringify(path.join(root, 'bench/fit'))}`];
+      run([...fitPython(), '-m', 'pytest', '-q', '-p', 'no:cacheprovider', ...settings, 'tests']);
+    }
     run(['vitest', 'run', '--config', '.config/vitest.config.js', '--root', '.', ...args]);
   },
 
@@ -42,6 +46,14 @@ const tasks = {
     const python = () => path.join(environment('peers', 'bench/environment.yml'), 'bin', 'python');
     process.env.ATOMSMITH_PYTHON ??= python();
     run(['node', 'bench/run.ts', ...args]);
+  },
+
+  fit() {
+    buildNative('atomsmith_probe');
+    // The fitters keep every core busy themselves.
+    const env = { ...process.env, OPENBLAS_NUM_THREADS: '1' };
+    const cwd = process.env.INIT_CWD ?? root;
+    run([...fitPython(), path.join(root, 'bench/fit/fit.py'), ...args], { env, cwd });
   },
 
   async lint() {

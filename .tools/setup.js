@@ -52,6 +52,11 @@ export function environment(name, file) {
   return prefix;
 }
 
+/** The Python of the fitters and of the Python linters, which writes nothing beside the source. */
+export function fitPython() {
+  return [path.join(environment('fit', 'bench/fit/environment.yml'), 'bin', 'python'), '-B'];
+}
+
 /** Puts an environment's programs first on PATH. @param {string} prefix */
 export function activate(prefix, programs = 'bin') {
   process.env.PATH = [path.join(prefix, programs), process.env.PATH].join(path.delimiter);

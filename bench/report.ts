@@ -1,4 +1,4 @@
-import { find, isInterface, titleOf } from './results.ts';
+import { find, isInterface, realSets, titleOf } from './results.ts';
 import type { Measurement, Results } from './results.ts';
 import { targets, unitG } from './targets.ts';
 import type { Target } from './targets.ts';
@@ -105,11 +105,44 @@ function peersAhead(results: Results): string {
   return lines.join('\n') || 'No peer was faster or more accurate in any job of this run.';
 }
 
+/** Empty without the real pairs. It names its machine, as it is often run by itself. */
+function realNoiseTables(results: Results): string {
+  const real = results.measurements.filter(({ job }) => job.includes('/real/'));
+  if (real.length === 0) return '';
+  const sets = Object.keys(realSets);
+  const row = (title: string, method: string, timed: boolean): string[] => [
+    title,
+    ...sets.map((set) => {
+      const each = find(results, `${method}/real/${set}`);
+      return each ? formatQuality(each) + (timed ? ` in ${formatSeconds(each.seconds)}` : '') : '';
+    }),
+  ];
+  const presets = ['fast', 'balanced', 'best'].map((p) => row(`\`${p}\``, `denoise/${p}`, true));
+  const large = real
+    .filter(({ job }) => /\dx\d/.test(job))
+    .map(({ job, runner, seconds, peakBytes }) => [
+      `\`${job}\``,
+      titleOf(runner),
+      formatSeconds(seconds),
+      peakBytes ? formatAmount(peakBytes / 1e6, 'MB') : '',
+    ]);
+  return [
+    `Measured on ${hardware(results)}.`,
+    table(['', ...sets], [row('The best Gaussian blur for the set', 'blur', false), ...presets]),
+    table(['Job', 'Run by', 'Time', 'Peak memory'], large),
+  ].join('\n\n');
+}
+
+function hardware({ machine, measurements }: Results): string {
+  const simd = measurements.find((each) => each.simd)?.simd?.replace('AVX3', 'AVX-512');
+  return simd ? `${machine}, ${simd}` : machine;
+}
+
 function machine(results: Results): string {
-  const { machine, standard, absent } = results;
+  const { standard, absent } = results;
   const g = unitG(results);
   return [
-    `Measured on ${machine}, with the ${standard ? 'standard' : 'sample'} pictures.`,
+    `Measured on ${hardware(results)}, with the ${standard ? 'standard' : 'sample'} pictures.`,
     g && `G was ${formatSeconds(g)}.`,
     absent.length > 0 && `Not installed, and so left out: ${absent.map(titleOf).join(', ')}.`,
   ]
@@ -121,6 +154,7 @@ function machine(results: Results): string {
 export function sections(results: Results): Record<string, string> {
   return {
     machine: machine(results),
+    real: realNoiseTables(results),
     native: nativeTable(results),
     comparisons: comparisonTable(results),
     ahead: peersAhead(results),

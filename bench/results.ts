@@ -11,6 +11,8 @@ export interface Measurement extends Measured {
   /** Such as `native`, `native/avx2`, `node/all` or `spams`. */
   runner: string;
   unit: string;
+  /** The machine's widest instruction set, as Highway names it. */
+  simd?: string;
   peakBytes?: number | undefined;
   /** The time of the bare product DᵀX for as many signals or patches. */
   productSeconds?: number | undefined;
@@ -30,11 +32,16 @@ export function find(results: Results, job: string, runner = 'native'): Measurem
   return results.measurements.find((each) => each.job === job && each.runner === runner);
 }
 
+/** The sets of real pairs, and the PSNR that `balanced` must reach on our part of each. */
+export const realSets = { 'cameras-cc': 38, 'cameras-polyu': 38.6, 'microscopes-fmd': 33.9 };
+
 /** Whether a runner is atomsmith behind another interface, and not a peer. */
 export const isInterface = (runner: string): boolean => /^(cli|node|chromium)/.test(runner);
 
 const titles: Record<string, string> = {
   native: 'C++',
+  'native/all': 'C++, all threads',
+  'native/avx2': 'C++, AVX2',
   cli: 'Command',
   node: 'Node',
   'node/all': 'Node, all threads',

@@ -6,16 +6,19 @@ import { fail, root } from '../.tools/shell.js';
 import { drawChart } from './chart.ts';
 import { measurePackage } from './package.ts';
 import { formatQuality, formatSeconds, sections } from './report.ts';
-import { find, isInterface } from './results.ts';
+import { find, isInterface, realSets } from './results.ts';
 import type { Measured, Measurement, Results } from './results.ts';
 import { describeMachine, latestRecipe, listJobs, runNative, startOthers } from './runners.ts';
 
-const usage = `usage: npm run bench -- [FILTER] [--runners FILTER] [--images DIR] [--docs] [--list]
+const usage = `usage: npm run bench -- [FILTER] [--runners FILTER] [--images DIR] [--real DIR]
+                        [--docs [--table NAME]] [--list]
 
   FILTER     a regular expression for the jobs, such as 'encode/omp/64x256|package'
   --runners  one for those who repeat the native jobs, such as 'spams|node'
   --images   a folder that holds set12/ and kodak24/, to use in place of the samples
+  --real     a folder that holds the sets of real noisy and clean pictures
   --docs     write the tables and the chart into docs/performance.md
+  --table    only this one of them, such as real
   --list     only name the jobs
 
 A filtered run replaces its jobs in build/bench/results.json. A whole run starts afresh.`;
@@ -27,6 +30,8 @@ function readArguments() {
       options: {
         runners: { type: 'string', default: '' },
         images: { type: 'string' },
+        real: { type: 'string' },
+        table: { type: 'string' },
         docs: { type: 'boolean' },
         list: { type: 'boolean' },
         help: { type: 'boolean' },
@@ -37,6 +42,13 @@ function readArguments() {
   } catch (error) {
     return fail(`${(error as Error).message}\n${usage}`);
   }
+}
+
+function folderWith(sets: string[], flag: string, given: string): string {
+  const folder = path.resolve(process.env.INIT_CWD ?? '.', given);
+  const lacking = sets.find((set) => !existsSync(path.join(folder, set)));
+  if (lacking) fail(`${flag} must hold ${sets.join(', ')}, but ${folder} has no ${lacking}/.`);
+  return folder;
 }
 
 function record(results: Results, measurement: Measurement): void {
@@ -81,28 +93,25 @@ async function measure(jobs: [string, string[]][], wanted: RegExp, results: Resu
   await others.close();
 }
 
-function writeDocs(results: Results): void {
+function writeDocs(results: Results, only?: string): void {
   const page = path.join(root, 'docs/performance.md');
   let text = readFileSync(page, 'utf8');
   for (const [name, content] of Object.entries(sections(results))) {
+    if (!content || (only ?? name) !== name) continue;
     const between = new RegExp(`(<!-- bench: ${name} -->)[^]*?(<!-- end -->)`);
     text = text.replace(between, (_, start, end) => `${start}\n\n${content}\n\n${end}`);
   }
   writeFileSync(page, text);
-  writeFileSync(path.join(root, 'docs/performance.svg'), drawChart(results));
+  if (!only) writeFileSync(path.join(root, 'docs/performance.svg'), drawChart(results));
 }
 
-const { filter, whole, runners, images, docs, list, help } = readArguments();
+const { filter, whole, runners, images, real, table, docs, list, help } = readArguments();
 if (help) {
   console.log(usage);
   process.exit();
 }
-if (images !== undefined) {
-  const folder = path.resolve(process.env.INIT_CWD ?? '.', images);
-  const lacking = ['set12', 'kodak24'].find((set) => !existsSync(path.join(folder, set)));
-  if (lacking) fail(`--images must hold set12/ and kodak24/, but ${folder} has no ${lacking}/.`);
-  process.env.ATOMSMITH_IMAGES = folder;
-}
+if (images) process.env.ATOMSMITH_IMAGES = folderWith(['set12', 'kodak24'], '--images', images);
+if (real) process.env.ATOMSMITH_REAL = folderWith(Object.keys(realSets), '--real', real);
 const allJobs = [...listJobs()];
 const jobs = allJobs.filter(([job]) => filter.test(job));
 if (list) {
@@ -132,5 +141,5 @@ const report = Object.values(sections(results)).join('\n\n');
 mkdirSync(path.dirname(stored), { recursive: true });
 writeFileSync(stored, JSON.stringify(results, null, 1));
 writeFileSync(path.join(root, 'build/bench/report.md'), `${report}\n`);
-if (docs) writeDocs(results);
+if (docs) writeDocs(results, table);
 console.log(report);

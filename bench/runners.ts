@@ -53,13 +53,15 @@ export function runNative(job: string, runner: string): Measurement {
   const json = output('sh', ['-c', '"$@"; exit $?', 'sh', program, ...flags], {
     ATOMSMITH_RECIPE: folder,
   });
-  const [run] = (JSON.parse(json) as { benchmarks: [Benchmark] }).benchmarks;
+  const report = JSON.parse(json) as { context: { simd: string }; benchmarks: [Benchmark] };
+  const [run] = report.benchmarks;
   return {
     job,
     runner,
     seconds: run.best_seconds,
     quality: run.quality,
     unit: run.label,
+    simd: report.context.simd,
     peakBytes: run.peak_bytes,
     productSeconds: run.product_seconds,
   };

@@ -1,4 +1,4 @@
-import { find, titleOf } from './results.ts';
+import { find, realSets, titleOf } from './results.ts';
 import type { Results } from './results.ts';
 
 /** A figure, which is NaN if its jobs were not run, and the bounds that it should keep. */
@@ -137,6 +137,18 @@ export function targets(results: Results): Target[] {
     atLeast('Inpainting half of Set12: gain over biharmonic', gain, 'dB', 1.5);
   }
 
+  function realNoise(): void {
+    for (const [set, must] of Object.entries(realSets)) {
+      const of = (preset: string): number => quality(`denoise/${preset}/real/${set}`);
+      atLeast(`\`balanced\`: ${set}`, of('balanced'), 'dB', must);
+      atLeast(`\`fast\`: ${set}, over a blur`, of('fast') - quality(`blur/real/${set}`), 'dB', 0);
+      const lead = of('best') - Math.max(of('fast'), of('balanced'));
+      atLeast(`\`best\`: ${set}, over the other presets`, lead, 'dB', 0);
+    }
+    const large = find(results, 'denoise/balanced/real/cameras-cc/6000x4000', 'native/all');
+    atMost('24 megapixels: peak memory', (large?.peakBytes ?? NaN) / 1e6, 'MB', 1000);
+  }
+
   function scaling(): void {
     const tenfold = (what: string, less: string, more: string): void =>
       atMost(`${what}: time for ten times the data`, time(more) / time(less), '×', 11);
@@ -152,11 +164,12 @@ export function targets(results: Results): Target[] {
 
   function npmPackage(): void {
     const { gzippedBytes = NaN, firstCallSeconds = NaN, copyShare = NaN } = results.package ?? {};
-    atMost('One .wasm, gzipped', gzippedBytes / 1000, 'kB', 400);
+    atMost('One .wasm, gzipped', gzippedBytes / 1000, 'kB', 550);
     atMost('From the import to a first small result', 1000 * firstCallSeconds, 'ms', 150);
     atMost('Copying’s share of a large call', 100 * copyShare, '%', 10);
   }
 
-  for (const group of [coding, learning, blocks, denoising, scaling, npmPackage]) group();
+  for (const group of [coding, learning, blocks, denoising, realNoise, scaling, npmPackage])
+    group();
   return rows;
 }

@@ -18,5 +18,5 @@ target_compile_definitions(core_tests PRIVATE ATOMSMITH_TEST_DATA="${CMAKE_CURRE
 if(ATOMSMITH_CLI)
   add_subdirectory(fuzz)
 endif()
+atomsmith_add_tests(arrays)
 atomsmith_add_tests(restoration)
-atomsmith_add_tests(imaging)

@@ -10,7 +10,7 @@
 
 #include "base/check.h"
 #include "base/random.h"
-#include "imaging/patches.h"
+#include "restoration/patches.h"
 
 namespace atomsmith::bench {
 namespace {
@@ -19,7 +19,10 @@ namespace fs = std::filesystem;
 
 const char* images_folder() { return std::getenv("ATOMSMITH_IMAGES"); }
 
-Image<float> read_picture(const fs::path& path) {
+const char* real_folder() { return std::getenv("ATOMSMITH_REAL"); }
+
+template <Sample T = float>
+Image<T> read_picture(const fs::path& path) {
   const auto file = OIIO::ImageInput::open(path.string());
   if (!file) throw std::runtime_error(OIIO::geterror());
   const OIIO::ImageSpec& spec = file->spec();
@@ -89,14 +92,28 @@ std::vector<Image<float>> standard_set(const std::string& name) {
   return pictures;
 }
 
-template <Sample T>
-Image<T> mosaic(const Image<float>& picture, int width, int height) {
+bool has_real_pairs() { return real_folder() != nullptr; }
+
+std::vector<Pair> real_pairs(const std::string& set) {
+  std::vector<Pair> pairs;
+  for (const fs::path& noisy :
+       std::set<fs::path>(fs::directory_iterator(fs::path(real_folder()) / set), {})) {
+    if (noisy.stem().extension() != ".noisy") continue;
+    const fs::path clean = noisy.parent_path() / noisy.stem().replace_extension(".clean") +=
+        noisy.extension();
+    pairs.push_back({read_picture<std::uint8_t>(noisy), read_picture<std::uint8_t>(clean)});
+  }
+  return pairs;
+}
+
+template <Sample T, Sample U>
+Image<T> mosaic(const Image<U>& picture, int width, int height) {
   Image<T> large{{}, width, height, picture.channels};
   large.data.reserve(std::size_t{1} * width * height * picture.channels);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      const Index pixel =
-          Index{mirrored(y, picture.height)} * picture.width + mirrored(x, picture.width);
+      const Index pixel = Index{arrays::Range{0, picture.height}.mirrored(y)} * picture.width +
+                          arrays::Range{0, picture.width}.mirrored(x);
       std::copy_n(&picture.data[pixel * picture.channels], picture.channels,
                   std::back_inserter(large.data));
     }
@@ -104,13 +121,15 @@ Image<T> mosaic(const Image<float>& picture, int width, int height) {
   return large;
 }
 template Image<std::uint8_t> mosaic(const Image<float>&, int, int);
+template Image<std::uint8_t> mosaic(const Image<std::uint8_t>&, int, int);
 template Image<float> mosaic(const Image<float>&, int, int);
 
 Matrix<float> picture_patches(int count) {
   const Image<float> picture = grey_picture();
-  const Plane plane = Eigen::Map<const Plane>(picture.data.data(), picture.height, picture.width);
+  const arrays::Plane plane =
+      arrays::Plane::Map(picture.data.data(), picture.height, picture.width);
   Random random(1);
-  return random_patches({&plane, 1}, count, random);
+  return restoration::random_patches({&plane, 1}, count, random);
 }
 
 }  // namespace atomsmith::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -47,9 +48,20 @@ Image<float> grey_picture();
 /// Every picture of set12 or kodak24.
 std::vector<Image<float>> standard_set(const std::string& name);
 
+/// Whether ATOMSMITH_REAL names a folder with the sets of real noisy and clean pictures.
+bool has_real_pairs();
+
+struct Pair {
+  Image<std::uint8_t> noisy;
+  Image<std::uint8_t> clean;
+};
+
+/// The pairs NAME.noisy.EXT and NAME.clean.EXT of one of its folders, by name.
+std::vector<Pair> real_pairs(const std::string& set);
+
 /// A picture of any size, made of mirrored copies of a smaller one.
-template <Sample T>
-Image<T> mosaic(const Image<float>& picture, int width, int height);
+template <Sample T, Sample U>
+Image<T> mosaic(const Image<U>& picture, int width, int height);
 
 /// Random 8×8 patches of `grey_picture()`, without their means.
 Matrix<float> picture_patches(int count);

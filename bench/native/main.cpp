@@ -1,5 +1,6 @@
-// Google Benchmark's flags apply. Two variables of the environment add to them:
+// Google Benchmark's flags apply. Three variables of the environment add to them:
 //   ATOMSMITH_IMAGES  a folder that holds set12/ and kodak24/, to use in place of the samples
+//   ATOMSMITH_REAL    a folder that holds the sets of real noisy and clean pictures
 //   ATOMSMITH_RECIPE  a folder that receives the recipe of the job, for the other runners
 
 #include <benchmark/benchmark.h>
@@ -86,9 +87,11 @@ void add(const std::string& name, const Runners& runners, const std::function<Wo
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::AddCustomContext("simd", hwy::TargetName(hwy::SupportedAndGeneratedTargets()[0]));
   atomsmith::bench::add_coding();
   atomsmith::bench::add_learning();
   atomsmith::bench::add_imaging();
+  atomsmith::bench::add_real_noise();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

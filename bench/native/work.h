@@ -40,5 +40,6 @@ void add(const std::string& name, const Runners& runners, const std::function<Wo
 void add_coding();
 void add_learning();
 void add_imaging();
+void add_real_noise();
 
 }  // namespace atomsmith::bench

@@ -3,13 +3,15 @@ find_package(fmt REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenImageIO 3.0 REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 
 add_compile_options(${warnings})
 
-add_library(atomsmith_images MODULE images/codec.cpp)
+add_library(atomsmith_images MODULE images/codec.cpp images/no_data.cpp)
 target_compile_features(atomsmith_images PRIVATE cxx_std_20)
 target_include_directories(atomsmith_images PRIVATE . ../include)
-target_link_libraries(atomsmith_images PRIVATE OpenImageIO::OpenImageIO Eigen3::Eigen fmt::fmt)
+target_link_libraries(atomsmith_images PRIVATE
+  OpenImageIO::OpenImageIO TIFF::TIFF Eigen3::Eigen fmt::fmt)
 
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.cpp)
 add_library(atomsmith_files STATIC ${file_sources})

@@ -82,6 +82,55 @@ test.for([
   expect(Math.max(...errors)).toBeLessThan(100);
 });
 
+test.for(['|u1', '<u2', '<i2', '<i8'])('low counts in %s need --float', (type, { cli }) => {
+  const { uniform } = random(4);
+  const rates = mapDeep(clean, (value) => value / 600);
+  const counts = mapDeep(rates, (rate) => Number(uniform() < rate));
+  cli.save('in.npy', counts, type);
+  expect(cli.refuse('denoise in.npy -o out.npy', 2)).toMatch(/--float .*flux/);
+  expect(cli.refuse('denoise in.npy -o out.png --float')).toContain('floats');
+  cli.run('denoise in.npy -o out.npy --float');
+  const { values } = cli.load('out.npy');
+  const sum = (numbers) => numbers.reduce((total, each) => total + each);
+  expect(Math.abs(sum(values) / sum(counts.flat()) - 1)).toBeLessThan(0.02);
+  expect(rmse(values, rates.flat())).toBeLessThan(0.1);
+});
+
+/** A TIFF of floats in one strip, written from the specification, with GDAL's no-data tag. */
+function tiffWithNoData(rows, noData) {
+  const pixels = Buffer.from(Float32Array.from(rows.flat()).buffer);
+  const text = Buffer.from(`${noData}\0`.padEnd(8, '\0'));
+  const [LONG, ASCII] = [4, 2];
+  const numbers = { 256: rows[0].length, 257: rows.length, 258: 32, 262: 1, 273: 16 };
+  const tags = Object.entries({ ...numbers, 279: pixels.length, 339: 3 })
+    .map(([tag, value]) => [Number(tag), LONG, 1, value])
+    .concat([[42113, ASCII, `${noData}`.length + 1, 8]]);
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const shorts = (...values) => Buffer.from(Uint16Array.from(values).buffer);
+  return Buffer.concat([
+    Buffer.from('II*\0'),
+    words(16 + pixels.length),
+    text,
+    pixels,
+    shorts(tags.length),
+    ...tags.flatMap(([tag, type, count, value]) => [shorts(tag, type), words(count, value)]),
+    words(0),
+  ]);
+}
+
+test('leaves the no-data value of a TIFF, or of --no-data, as it is', ({ cli }) => {
+  const isGap = (i) => i % 41 === 0;
+  const holed = grainy.map((row, y) => row.map((value, x) => (isGap(72 * y + x) ? -9999 : value)));
+  cli.write('in.tif', tiffWithNoData(holed, -9999));
+  cli.save('in.npy', holed, '<f4');
+  cli.run('denoise in.tif -o tagged.npy');
+  cli.run('denoise in.npy -o told.npy --no-data -9999');
+  expect(cli.same('tagged.npy', 'told.npy')).toBe(true);
+  const { values } = cli.load('told.npy');
+  expect(new Set(values.filter((_, i) => isGap(i)))).toEqual(new Set([-9999]));
+  expect(errorOf(values.map((value, i) => (isGap(i) ? clean.flat()[i] : value)))).toBeLessThan(6);
+});
+
 test('reuses a dictionary', ({ cli }) => {
   cli.save('in.npy', grainy, '|u1');
   cli.save('other.npy', noisy(clean, 15, 9), '<f4');
@@ -95,11 +144,11 @@ test('reuses a dictionary', ({ cli }) => {
 test('takes many files, and goes on past bad ones', ({ cli }) => {
   cli.save('a.npy', grainy, '|u1');
   cli.write('b.png', 'not a picture');
-  cli.save('c.npy', [[1, NaN]]);
+  cli.save('c.npy', [[1, Infinity]]);
   cli.save('d.npy', grainy, '<f4');
   const { status, stdout, stderr } = cli.shell('atomsmith denoise ?.* -o new/folder --json');
   expect(status).toBe(1);
-  expect(stderr).toMatch(/b.png is not a readable picture.*\n.*c.npy: image .*NaN/);
+  expect(stderr).toMatch(/b.png is not a readable picture.*\n.*c.npy: image .*infinite/);
   expect(JSON.parse(stdout).files.map((file) => 'error' in file)).toEqual([
     false,
     true,

@@ -75,6 +75,24 @@ describe('denoise', () => {
     expect(image.data.every((value, i) => Math.abs(value - step.data[i]) < 64)).toBe(true);
   });
 
+  test('leaves NaN and no-data as they are', async () => {
+    const data = noisy.data.with(500, NaN).with(900, -9999);
+    const { image } = await denoise({ ...noisy, data }, { noData: -9999 });
+    expect([image.data[500], image.data[900]]).toEqual([NaN, -9999]);
+    const mended = image.data.with(500, clean.data[500]).with(900, clean.data[900]);
+    expect(rmsDifference(mended, clean.data)).toBeLessThan(8);
+  });
+
+  test('returns floats when asked, and asks for them where rounding loses the flux', async () => {
+    const next = random(5);
+    const counts = picture(Uint8ClampedArray, 96, 80, 1, (x) => next() < 0.1 + x / 500);
+    await expectRefusal(denoise(counts), 'float', 'flux');
+    const { image } = await denoise(counts, { float: true });
+    expect(image.data).toBeInstanceOf(Float32Array);
+    const rates = picture(Float32Array, 96, 80, 1, (x) => 0.1 + x / 500);
+    expect(rmsDifference(image.data, rates.data)).toBeLessThan(0.05);
+  });
+
   test('reuses a dictionary', async () => {
     const { dictionary } = await denoise(noisy);
     const { image } = await denoise(await addNoise(clean, { seed: 1 }), { dictionary });
@@ -88,7 +106,7 @@ describe('denoise', () => {
     [{ ...noisy, width: 65536, height: 65536 }, 'image.data', '65536 × 65536'],
     [{ ...noisy, channels: 5 }, 'image.channels', '5'],
     [converted(noisy, Int16Array), 'image.data', 'Int16Array'],
-    [{ ...noisy, data: noisy.data.with(96 * 7 + 13, NaN) }, 'image', /13.*7|7.*13/],
+    [{ ...noisy, data: noisy.data.with(96 * 7 + 13, Infinity) }, 'image', /13.*7|7.*13/],
   ])('refuses a bad picture: %#', (image, argument, message) =>
     expectRefusal(denoise(image), argument, message),
   );

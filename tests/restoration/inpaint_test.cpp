@@ -167,6 +167,28 @@ TEST(Inpaint, ReportsRisingProgressAndCancels) {
   EXPECT_THROW(inpaint(image.view(), mask.view(), {}, execution), Cancelled);
 }
 
+TEST(Inpaint, LeavesNanAndNoDataOutsideTheMaskAndTakesNothingFromThem) {
+  const MaskImage mask =
+      draw<std::uint8_t>(96, 80, 1, [](int x, int y, int) { return x > 20 && y % 9 < 2; });
+  const auto filled_beside = [&](float gap) {
+    const auto image =
+        draw(96, 80, 1, [&](int x, int y, int) { return x <= 20 ? gap : 50.0 + x + y; });
+    return inpaint(image.view(), mask.view(), {.no_data = -9999}).data;
+  };
+  const std::vector<float> beside_nan = filled_beside(kNan);
+  const std::vector<float> beside_no_data = filled_beside(-9999);
+  for (int i = 0; i < 96 * 80; ++i) {
+    const int x = i % 96;
+    const int y = i / 96;
+    if (x <= 20) {
+      ASSERT_TRUE(std::isnan(beside_nan[i]) && beside_no_data[i] == -9999);
+    } else {
+      ASSERT_EQ(beside_nan[i], beside_no_data[i]);
+      ASSERT_NEAR(beside_nan[i], 50 + x + y, 3);
+    }
+  }
+}
+
 TEST(Inpaint, RefusesBadInput) {
   Image<float> image = scene(6, 4);
   const auto refused = [&](const MaskImage& mask) {
@@ -175,10 +197,10 @@ TEST(Inpaint, RefusesBadInput) {
   EXPECT_THAT(refused(scattered(4, 6)), HasSubstr("size, 6×4, but is 4×6"));
   EXPECT_THAT(refused(scattered(6, 4, 1)), HasSubstr("marks them all as missing"));
   EXPECT_THAT(refused({{0, 0}, 6, 4}), HasSubstr("mask must have 24 values"));
-  image.data[8] = kNan;
-  EXPECT_THAT(refused(scattered(6, 4, 0)), HasSubstr("NaN at row 1, column 2"));
+  image.data[8] = std::numeric_limits<float>::infinity();
+  EXPECT_THAT(refused(scattered(6, 4, 0)), HasSubstr("at row 1, column 2"));
   image = scene(6, 4, 4);
-  image.data[7] = kNan;
+  image.data[7] = std::numeric_limits<float>::infinity();
   EXPECT_THAT(refused(scattered(6, 4, 0)), HasSubstr("column 1, channel 3"));
 }
 

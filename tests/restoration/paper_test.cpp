@@ -1,8 +1,9 @@
 #include <set>
 
+#include "arrays/images.h"
+#include "arrays/tiles.h"
 #include "atomsmith/learn.h"
-#include "imaging/paper.h"
-#include "imaging/tiles.h"
+#include "restoration/paper/paper.h"
 #include "restoration/pictures.h"
 
 namespace atomsmith {
@@ -40,7 +41,7 @@ Dense textbook_denoise(const Image<float>& noisy, const Dense& atoms) {
 }
 
 TEST(Paper, EqualsTheTextbookAverageAcrossTilesAndSections) {
-  for (const auto& [width, height] : {std::pair{141, 139}, {kSectionSide + 1, 12}}) {
+  for (const auto& [width, height] : {std::pair{141, 139}, {arrays::kSectionSide + 1, 12}}) {
     const Image<float> noisy = noisy_scene(width, height);
     const PaperRun result = run(noisy, "dct");
     const Dense error = Matrix<float>::Map(result.image.data.data(), width, height).cast<double>() -
@@ -54,8 +55,8 @@ TEST(Paper, EqualsTheTextbookAverageAcrossTilesAndSections) {
 TEST(Paper, TrainsOnDistinctCentredPatches) {
   for (const auto& [side, expected] : {std::pair{20, 13 * 13}, std::pair{90, 5000}}) {
     const Image<float> noisy = noisy_scene(side, side);
-    Image<float> unused;
-    const Matrix<float> patches = paper::training_patches(Picture(noisy.view(), unused), {});
+    const arrays::Raster picture(arrays::colours_of(noisy.view()), {}, Job());
+    const Matrix<float> patches = restoration::paper::training_patches(picture, {});
     std::set<std::pair<float, float>> distinct;
     for (const auto patch : patches.colwise()) distinct.emplace(patch(0), patch(1));
     EXPECT_EQ(std::ssize(distinct), expected);

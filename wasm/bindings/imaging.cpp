@@ -2,6 +2,7 @@
 #include "atomsmith/denoising_experiment.h"
 #include "atomsmith/inpaint.h"
 #include "call.h"
+#include "imaging_options.h"
 
 namespace atomsmith::js {
 namespace {
@@ -13,14 +14,17 @@ val with_image(const Call& call, auto&& function) {
 }
 
 val denoise_image(Call& call) {
-  const auto options = call.options<DenoiseOptions>();
-  return with_image(call, [&](const auto& image) {
-    const auto denoised = denoise(image, options, call.execution());
+  const auto options = call.options<DenoiseCallOptions>();
+  const auto answer = [](const auto& denoised) {
     val result = val::object();
     result.set("image", to_js(denoised.image));
     result.set("sigma", denoised.sigma);
     result.set("dictionary", to_js(denoised.dictionary));
     return result;
+  };
+  return with_image(call, [&](const auto& image) {
+    return options.float_output ? answer(denoise_to_float(image, options, call.execution()))
+                                : answer(denoise(image, options, call.execution()));
   });
 }
 

@@ -10,6 +10,7 @@
 #include "atomsmith/error.h"
 #include "atomsmith/inpaint.h"
 #include "atomsmith/learn.h"
+#include "imaging_options.h"
 #include "recovery_options.h"
 #include "text.h"
 #include "values.h"
@@ -97,7 +98,7 @@ void print_types() {
   declare.options<CodingOptions>("CodingOptions");
   declare.options<StructureOptions>("StructureOptions");
   declare.options<LearnOptions>("LearnOptions");
-  declare.options<DenoiseOptions>("DenoiseOptions");
+  declare.options<DenoiseCallOptions>("DenoiseOptions");
   declare.options<InpaintOptions>("InpaintOptions");
   declare.options<DrawOptions>("ProblemOptions");
   declare.options<ScoreOptions>("ScoreOptions");
@@ -137,7 +138,7 @@ void print_constants() {
     print("  ", key, ": ", json(options), " as Defaults<", type, ", ", keys, ">,");
   };
   entry("learn", "LearnOptions", LearnOptions());
-  entry("denoise", "DenoiseOptions", DenoiseOptions());
+  entry("denoise", "DenoiseOptions", DenoiseCallOptions());
   entry("problem", "ProblemOptions", DrawOptions());
   entry("trial", "TrialOptions", TrialOptions());
   entry("race", "RaceOptions", RaceOptions());

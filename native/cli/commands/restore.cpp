@@ -2,10 +2,12 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "atomsmith/denoise.h"
 #include "atomsmith/inpaint.h"
+#include "atomsmith/rounding.h"
 #include "command.h"
 #include "files/picture.h"
 #include "interrupt.h"
@@ -17,44 +19,68 @@
 namespace atomsmith::cli {
 namespace {
 
-template <class T>
-T round_into(double value) {
-  using Limits = std::numeric_limits<T>;
-  if constexpr (!std::integral<T>) {
-    return static_cast<T>(value);
-  } else {
-    if (value >= static_cast<double>(Limits::max())) return Limits::max();
-    return static_cast<T>(std::max(std::round(value), static_cast<double>(Limits::lowest())));
-  }
-}
-
-/// Replaces the pixels with `restore(view)`. Types that the library lacks go through double.
-void replace_pixels(Picture& picture, auto&& restore) {
+/// Replaces the pixels with `restore(view)`. Types that the library lacks go through double, and
+/// the flux is that of their samples that changed.
+Flux replace_pixels(Picture& picture, auto&& restore) {
   const auto restored = [&]<Sample T>(const std::vector<T>& samples) {
     return restore(ImageView<T>{samples, picture.width, picture.height, picture.channels}).data;
   };
+  Flux flux;
   std::visit(
       [&]<class T>(std::vector<T>& samples) {
         if constexpr (Sample<T>) {
           samples = restored(samples);
         } else {
           const auto wide = restored(std::vector<double>(samples.begin(), samples.end()));
-          std::ranges::transform(wide, samples.begin(), round_into<T>);
+          for (std::size_t i = 0; i < wide.size(); ++i) {
+            if (wide[i] == static_cast<double>(samples[i])) continue;
+            samples[i] = to_sample<T>(wide[i]);
+            if (std::integral<T>) flux += {wide[i], static_cast<double>(samples[i]), 1};
+          }
         }
       },
       picture.samples);
+  return flux;
+}
+
+/// Integers become floats in the file's own units, or doubles if they are too wide for that.
+/// Returns the value of white that the library would have taken for them.
+double convert_to_float(Picture& picture) {
+  const double unit = std::exchange(picture.unit, 1);
+  double white = 1;
+  std::visit(
+      [&]<class T>(const std::vector<T>& samples) {
+        if constexpr (std::integral<T>) {
+          if (Sample<T>) white = static_cast<double>(std::numeric_limits<T>::max()) / unit;
+          std::vector<std::conditional_t<(sizeof(T) > 2), double, float>> reals(samples.size());
+          std::ranges::transform(samples, reals.begin(), [&](T sample) {
+            return std::round(static_cast<double>(sample) / unit);
+          });
+          picture.samples = std::move(reals);
+        }
+      },
+      picture.samples);
+  return white;
+}
+
+/// The option's value or else the file's, as it stands among the samples.
+std::optional<double> no_data_in(const Picture& picture, std::optional<double> option) {
+  const std::optional<double> value = option ? option : picture.no_data;
+  return value && picture.unit != 1 ? std::round(*value * picture.unit) : value;
 }
 
 struct Denoise {
   std::vector<Input> pictures;
   Place output;
   DenoiseOptions options;
+  bool float_output = false;
   std::optional<Output> dictionary_output;
 
   void describe(auto&& field) {
     field("PICTURES", pictures, "Image files, or .npy arrays of height × width [× channels].");
     field("output", output, "The result; or a folder, where each picture keeps its name.");
     options.describe(field);
+    field("float", float_output, "Write floats, to .tif or .npy. Low photon counts need that.");
     field("dictionaryOutput", dictionary_output, "A .npy file for the dictionary, to reuse.");
   }
 
@@ -107,20 +133,26 @@ struct Denoise {
   double denoise_file(const Path& from, const Path& to, Session& session) const {
     check_writable(to);
     Picture picture = load_picture(from);
-    check_format(to, picture);
     DenoiseOptions stretched = options;
+    if (float_output) {
+      const double white = convert_to_float(picture);
+      stretched.peak = options.peak.value_or(white);
+    }
+    check_format(to, picture);
+    stretched.no_data = no_data_in(picture, options.no_data);
     if (stretched.sigma) *stretched.sigma *= picture.unit;
     if (stretched.peak) *stretched.peak *= picture.unit;
 
     double sigma = 0;
     Matrix<float> dictionary;
-    replace_pixels(picture, [&](const auto& view) {
+    const Flux flux = replace_pixels(picture, [&](const auto& view) {
       auto denoised = session.compute(
           [&](const Execution& execution) { return denoise(view, stretched, execution); });
       sigma = denoised.sigma / picture.unit;
       dictionary = std::move(denoised.dictionary);
       return std::move(denoised.image);
     });
+    flux.check();
     Outputs outputs;
     write_picture(outputs.add(to), picture);
     if (dictionary_output) write_matrix(outputs.add(*dictionary_output), dictionary);
@@ -146,9 +178,10 @@ struct Inpaint {
     Picture picture = load_picture(image);
     check_format(output, picture);
     const Image<std::uint8_t> missing = load_mask();
+    const InpaintOptions stretched{options.seed, no_data_in(picture, options.no_data)};
     replace_pixels(picture, [&](const auto& view) {
       return session.compute([&](const Execution& execution) {
-        return inpaint(view, missing.view(), options, execution);
+        return inpaint(view, missing.view(), stretched, execution);
       });
     });
     Outputs outputs;
@@ -182,6 +215,7 @@ Examples:
   atomsmith denoise noisy.png -o clean.png
   atomsmith denoise noisy.png -o clean.png --sigma 20 --preset best
   atomsmith denoise noisy.png -o clean.png --dictionary-output patches.npy
+  atomsmith denoise counts.tif -o rates.tif --float
   atomsmith denoise photos/*.png -o cleaned/ --dictionary patches.npy)"},
                       Denoise{});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <optional>
 #include <vector>
 
 #include "files/file.h"
@@ -16,7 +17,8 @@ struct Picture {
   int channels = 1;
   bool channel_axis = false;  ///< Whether a grey array was height × width × 1.
   double unit = 1;            ///< One step of the file's values, where they were stretched to fit.
-  std::any metadata;          ///< The colour profile and the like, for the image codec alone.
+  std::optional<double> no_data;  ///< What the file declares to mark a missing sample.
+  std::any metadata;              ///< The colour profile and the like, for the image codec alone.
 };
 
 /// Whether a file of this name is one of the common kinds of picture.

@@ -11,6 +11,7 @@
 
 #include "atomsmith/image.h"
 #include "files/image_codec.h"
+#include "images/no_data.h"
 
 namespace atomsmith::cli {
 namespace {
@@ -75,6 +76,13 @@ double unit_of(const Path& path, const OIIO::ImageInput& input) {
                             ? pnm_maximum(path)
                             : std::exp2(spec.get_int_attribute("oiio:BitsPerSample", bits)) - 1;
   return (std::exp2(bits) - 1) / stored;
+}
+
+std::optional<double> no_data_of(const Path& path, const OIIO::ImageInput& input) {
+  const std::string_view format = input.format_name();
+  if (format == "tiff") return tiff_no_data(path);
+  const OIIO::ParamValue* const blank = input.spec().find_attribute("Blank");
+  return format == "fits" && blank != nullptr ? std::optional(blank->get_int()) : std::nullopt;
 }
 
 /// Memory grows strip by strip, so that a file cannot claim more than it holds.
@@ -175,7 +183,8 @@ class OpenImageIoCodec : public ImageCodec {
 
     Picture picture{.samples = make_numbers(number_type(spec.format)).value(),
                     .channels = spec.nchannels,
-                    .unit = unit_of(path, *input)};
+                    .unit = unit_of(path, *input),
+                    .no_data = no_data_of(path, *input)};
     std::visit(
         [&](auto& samples) {
           read_strips(path, *input, samples);

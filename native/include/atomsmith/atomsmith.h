@@ -16,5 +16,6 @@
 #include "atomsmith/learn_options.h"
 #include "atomsmith/matrix.h"
 #include "atomsmith/recovery.h"
+#include "atomsmith/rounding.h"
 #include "atomsmith/signals.h"
 #include "atomsmith/synthetic.h"

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <type_traits>
 
 #include "atomsmith/execution.h"
 #include "atomsmith/image.h"
@@ -22,6 +23,7 @@ struct DenoiseOptions {
   std::optional<Matrix<double>> dictionary;
   std::optional<double> peak;
   std::uint32_t seed = 0;
+  std::optional<double> no_data;
 
   void describe(auto&& field) {
     field("sigma", sigma,
@@ -33,6 +35,8 @@ struct DenoiseOptions {
           "A dictionary from an earlier result, to use without learning.");
     field("peak", peak, "The value of white, for the paper preset: 255, 65535 or 1 by type.");
     field("seed", seed, "Fixes every random choice.");
+    field("noData", no_data,
+          "A value that marks missing samples, as NaN does. They stay as they are.");
   }
 };
 
@@ -49,11 +53,25 @@ struct Denoised {
 ///
 ///   Image<std::uint8_t> clean = denoise(photo.view()).image;
 ///
-/// Without a sigma, the noise may differ by channel and brightness, and be correlated. It is made
-/// white, and the patches are coded down to it with a dictionary learned from the picture. Groups
-/// of similar patches then get dictionaries of their own, in more passes the slower the preset.
+/// Without a sigma, the noise is measured: its level may change with channel, brightness and
+/// position, and it may be correlated. At each scale that it reaches, the patches are coded down to
+/// the noise with one dictionary. Groups of similar patches then get dictionaries of their own, in
+/// more passes the slower the preset.
+///
+/// NaN, transparent pixels and, without a sigma, noise-free areas take no part and stay as they
+/// are. Throws InvalidArgument if rounding to integers would change the flux of low counts.
 template <Sample T>
 Denoised<T> denoise(const ImageView<T>& image, const DenoiseOptions& options = {},
                     const Execution& execution = {});
+
+/// double for double, and float for the other types.
+template <Sample T>
+using Real = std::conditional_t<std::same_as<T, double>, double, float>;
+
+/// The same with a result that is not rounded, in the input's units. Counts of a few photons or
+/// fewer need it.
+template <Sample T>
+Denoised<Real<T>> denoise_to_float(const ImageView<T>& image, const DenoiseOptions& options = {},
+                                   const Execution& execution = {});
 
 }  // namespace atomsmith

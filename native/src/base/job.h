@@ -21,6 +21,17 @@ class Job {
   /// The stretch between two fractions of this one.
   [[nodiscard]] Job part(double from, double to, const char* stage = nullptr) const;
 
+  /// One of `count` equal stretches.
+  [[nodiscard]] Job nth_part(std::ptrdiff_t index, std::ptrdiff_t count) const {
+    const auto share = [&](std::ptrdiff_t i) {
+      return static_cast<double>(i) / static_cast<double>(count);
+    };
+    return part(share(index), share(index + 1));
+  }
+
+  /// For brief work at the start of this stretch. It can be cancelled, and shows no progress.
+  [[nodiscard]] Job standstill() const { return part(0, 0); }
+
   /// The same stretch on one thread, for work too small to share.
   [[nodiscard]] Job alone() const;
 

@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "experiments/yardstick.h"
-#include "imaging/patches.h"
+#include "restoration/patches.h"
 
 namespace atomsmith {
 namespace {
@@ -117,7 +117,7 @@ std::vector<PaperCell> run_paper_table(const std::vector<TestPicture>& pictures,
   require_at_least("draws", options.draws, 1);
   require(!options.algorithms.empty(), "algorithms", "must name at least one learner");
   for (const std::string& algorithm : options.algorithms) {
-    if (algorithm != "rls-literal") check_patch_learner(algorithm, "algorithms");
+    if (algorithm != "rls-literal") restoration::check_patch_learner(algorithm, "algorithms");
   }
   const std::vector<Subject> subjects = subjects_among(pictures);
   const Job job(execution, "denoising");

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <limits>
 
+#include "arrays/images.h"
 #include "atomsmith/denoising_experiment.h"
 #include "base/check.h"
 #include "base/random.h"
-#include "imaging/picture.h"
 
 namespace atomsmith {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::uint64_t kNoiseStream = 0x6e6f697365;
 /// Checks the picture, and returns its number of channels without alpha.
 template <Sample T>
 int checked_colours(std::string_view argument, const ImageView<T>& image) {
-  check_shape(argument, image.width, image.height, image.channels, image.data.size());
+  arrays::check_shape(argument, image.width, image.height, image.channels, image.data.size());
   const auto bad = std::ranges::find_if(
       image.data, [](double value) { return !(std::abs(value) <= kLargestFloat); });
   if (bad != image.data.end()) {

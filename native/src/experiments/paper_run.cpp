@@ -2,18 +2,23 @@
 #include <cmath>
 #include <numeric>
 
+#include "arrays/images.h"
 #include "atomsmith/denoising_experiment.h"
 #include "base/check.h"
 #include "base/stopwatch.h"
-#include "imaging/paper.h"
-#include "imaging/patches.h"
-#include "imaging/picture.h"
+#include "restoration/paper/paper.h"
+#include "restoration/patches.h"
 
 namespace atomsmith {
 namespace {
 
-void require_grey(const ImageView<float>& noisy) {
+using namespace restoration;
+
+arrays::Raster grey_picture(const ImageView<float>& noisy) {
   require(noisy.channels == 1, "image", "must be grey, with one channel, but has ", noisy.channels);
+  arrays::Raster picture(arrays::colours_of(noisy), {}, Job());
+  require(!picture.has_gaps(), "image", "must be finite, but has NaN");
+  return picture;
 }
 
 /// How well the dictionary codes the training patches, in the paper's units.
@@ -33,13 +38,14 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
                              const std::optional<ImageView<float>>& clean,
                              const PaperRunOptions& options, const Execution& execution,
                              const std::function<void(const PaperSnapshot&)>& on_snapshot) {
-  require_grey(noisy);
+  const arrays::Raster picture = grey_picture(noisy);
   require_at_least("sigma", options.sigma, 0);
   require(std::isfinite(options.peak) && options.peak > 0, "peak",
           "must be finite and above 0, but is ", options.peak);
   const Job job(execution, "denoising");
   PaperRun run;
-  const Picture picture(noisy, run.image);
+  run.image = arrays::copy_of<float>(noisy, job);
+  const arrays::Target target = run.image.data.data();
   const auto score = [&]() -> std::optional<double> {
     if (!clean) return {};
     return psnr(run.image.view(), *clean, {.peak = options.peak});
@@ -63,13 +69,13 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
     snapshot.fraction = fraction;
     snapshot.seconds = seconds;
     snapshot.error *= settings.level();
-    if (clean) paper::denoise_with(picture, dictionary, settings, standstill);
+    if (clean) paper::denoise_with(picture, dictionary, settings, target, standstill);
     snapshot.psnr = score();
     on_snapshot(snapshot);
     watching = whole.seconds() - seconds;
   };
   run.dictionary = paper::learn_dictionary(patches, settings, learning, watch);
-  paper::denoise_with(picture, run.dictionary, settings, job.part(learning_share, 1));
+  paper::denoise_with(picture, run.dictionary, settings, target, job.part(learning_share, 1));
   run.seconds = whole.seconds() - watching;
   run.psnr = score();
   return run;
@@ -77,16 +83,15 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
 
 PatchExplanation explain_patch(const ImageView<float>& noisy, const MatrixRef<float>& dictionary,
                                const PatchOptions& options) {
-  require_grey(noisy);
-  Image<float> unused;
-  const Picture picture(noisy, unused);
+  const arrays::Raster picture = grey_picture(noisy);
   require_between("x", options.x, 0, noisy.width - 1);
   require_between("y", options.y, 0, noisy.height - 1);
   require_at_least("sigma", options.sigma, 0);
   const int size = patch_size(dictionary);
   const int left = std::max(0, std::min(options.x - size / 2, noisy.width - size));
   const int top = std::max(0, std::min(options.y - size / 2, noisy.height - size));
-  const Planes pixels = picture.read({left, top, size, size}, {});
+  const Planes pixels =
+      picture.read({{left, size}, {top, size}}, std::array{arrays::Units{}}).planes;
   const Matrix<float> patch = cut_patches(pixels, size, std::array{Corner{}});
   const Codes<float> code =
       encode(patch, dictionary, paper::coding(options.sigma, dictionary.rows()));

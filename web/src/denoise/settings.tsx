@@ -56,7 +56,7 @@ export function DenoiseControls(props: { settings: Settings<typeof fields>; isSa
         <p class="caption">
           {adding
             ? 'An experiment: the clean picture is known, so the result can be scored.'
-            : 'The level of the noise is measured from the picture itself.'}
+            : 'The level and grain of the noise are measured from the picture itself.'}
         </p>
         {adding && <NumberControl label="Noise level" symbol="σ" {...bind('sigma')} />}
         {adding && <NumberControl label="Seed" slider={false} {...bind('seed')} />}

@@ -18,7 +18,8 @@ export const story: Story = {
         Edges and textures fit a few atoms well. Noise fits none, so it is dropped. The rebuilt
         patches are then averaged back into a picture. All presets but Paper go on to gather patches
         that look alike, and learn atoms for each such group: once for Fast, and several times over
-        for Balanced and Best.
+        for Balanced and Best. A camera’s noise changes with brightness and comes in blotches, so
+        for your own picture it is measured first, and the work is done at four sizes.
       </p>
       <p>
         <dfn>PSNR</dfn> scores a picture against the clean one, in decibels: 3 dB more means half
