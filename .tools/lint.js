@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 
+import { dependencyFaults } from './layers.js';
 import { fitPython } from './setup.js';
 import { fail, root, run, say } from './shell.js';
 
@@ -23,6 +24,14 @@ export function format() {
   run(ruff('format', '--quiet'));
   run(['clang-format', '-i', ...cppFiles()]);
   run(['prettier', '--write', '--log-level=warn', ...webFiles()]);
+}
+
+function checkDependencies() {
+  const sources = [...cppFiles(), ...webFiles()];
+  const faults = dependencyFaults(
+    new Map(sources.map((file) => [file, readFileSync(path.join(root, file), 'utf8')])),
+  );
+  if (faults.length > 0) fail(`dependencies must run one way:\n${faults.join('\n')}`);
 }
 
 /** One for each source. @param {string} tools The native environment's folder. */
@@ -49,6 +58,7 @@ function tidyCommands(tools) {
  * @param {string} tools The native environment's folder.
  */
 export async function lint(tools) {
+  checkDependencies();
   const commands = [
     ['clang-format', '--dry-run', '--Werror', ...cppFiles()],
     ['prettier', '--check', ...webFiles()],

@@ -4,8 +4,8 @@ import path from 'node:path';
 
 import { buildNative, buildPackage, buildSite, configureNative, useWasmTools } from './build.js';
 import { format, lint } from './lint.js';
-import { environment, fitPython, installBrowser } from './setup.js';
-import { fail, root, run } from './shell.js';
+import { activate, environment, fitPython, installBrowser } from './setup.js';
+import { fail, root, run, say } from './shell.js';
 
 const [name = '', ...args] = process.argv.slice(2);
 
@@ -54,6 +54,12 @@ const tasks = {
     const env = { ...process.env, OPENBLAS_NUM_THREADS: '1' };
     const cwd = process.env.INIT_CWD ?? root;
     run([...fitPython(), path.join(root, 'bench/fit/fit.py'), ...args], { env, cwd });
+  },
+
+  docs() {
+    activate(environment('docs', 'docs/environment.yml'));
+    run(['doxygen', '.config/Doxyfile']);
+    say('the reference is in build/docs/index.html.');
   },
 
   async lint() {

@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "atomsmith/encode.h"
-#include "base/check.h"
+#include "atomsmith/text.h"
 #include "base/random.h"
-#include "experiments/yardstick.h"
+#include "experiments/product_time.h"
 #include "inputs.h"
 #include "work.h"
 
@@ -31,19 +31,20 @@ Work coding_work(const ProblemOptions& shape, CodingOptions options, Way way) {
     for (std::uint8_t& entry : missing.reshaped()) entry = random.uniform() < 0.25;
     signals = {state->signals, missing};
   }
-  Work work{.run =
-                [=](const Execution& how) {
-                  state->codes = encode(signals, state->dictionary, options, how);
-                },
-            .quality = [=] { return rmse(state->signals, state->codes, state->dictionary); },
-            .product_seconds =
-                [=] { return product_seconds<T>(shape.length, shape.atoms, shape.signals); },
-            .describe =
-                [=](Recipe& recipe) {
-                  recipe.set_call("encode", options);
-                  recipe.add("signals", state->signals);
-                  recipe.add("dictionary", state->dictionary);
-                }};
+  Work work{
+      .run =
+          [=](const Execution& how) {
+            state->codes = encode(signals, state->dictionary, options, how);
+          },
+      .quality = [=] { return rmse(state->signals, state->codes, state->dictionary); },
+      .product_seconds =
+          [=] { return experiments::product_seconds<T>(shape.length, shape.atoms, shape.signals); },
+      .describe =
+          [=](Recipe& recipe) {
+            recipe.set_call("encode", options);
+            recipe.add("signals", state->signals);
+            recipe.add("dictionary", state->dictionary);
+          }};
   if (way == Way::kPrepared) {
     work.run = [=, encoder = Encoder<T>(state->dictionary, options)](const Execution& how) {
       state->codes = encoder.encode(signals, how);

@@ -3,7 +3,7 @@
 #include "atomsmith/denoising_experiment.h"
 #include "atomsmith/describe.h"
 #include "atomsmith/inpaint.h"
-#include "base/check.h"
+#include "atomsmith/text.h"
 #include "base/random.h"
 #include "inputs.h"
 #include "restoring.h"

@@ -8,9 +8,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "base/check.h"
+#include "atomsmith/text.h"
 #include "base/random.h"
-#include "restoration/patches.h"
 
 namespace atomsmith::bench {
 namespace {
@@ -108,12 +107,14 @@ std::vector<Pair> real_pairs(const std::string& set) {
 
 template <Sample T, Sample U>
 Image<T> mosaic(const Image<U>& picture, int width, int height) {
+  const auto mirrored = [](Index i, Index size) {
+    return std::min(i % (2 * size), 2 * size - 1 - i % (2 * size));
+  };
   Image<T> large{{}, width, height, picture.channels};
   large.data.reserve(std::size_t{1} * width * height * picture.channels);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      const Index pixel = Index{arrays::Range{0, picture.height}.mirrored(y)} * picture.width +
-                          arrays::Range{0, picture.width}.mirrored(x);
+      const Index pixel = mirrored(y, picture.height) * picture.width + mirrored(x, picture.width);
       std::copy_n(&picture.data[pixel * picture.channels], picture.channels,
                   std::back_inserter(large.data));
     }
@@ -126,10 +127,14 @@ template Image<float> mosaic(const Image<float>&, int, int);
 
 Matrix<float> picture_patches(int count) {
   const Image<float> picture = grey_picture();
-  const arrays::Plane plane =
-      arrays::Plane::Map(picture.data.data(), picture.height, picture.width);
-  Random random(1);
-  return restoration::random_patches({&plane, 1}, count, random);
+  const auto pixels = Matrix<float>::Map(picture.data.data(), picture.width, picture.height);
+  Matrix<float> patches(64, count);
+  for (Random random(1); auto patch : patches.colwise()) {
+    const Index x = random.below(picture.width - 7);
+    patch = pixels.block<8, 8>(x, random.below(picture.height - 7)).reshaped();
+    patch.array() -= patch.mean();
+  }
+  return patches;
 }
 
 }  // namespace atomsmith::bench

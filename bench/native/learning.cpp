@@ -2,8 +2,8 @@
 
 #include "atomsmith/learn.h"
 #include "atomsmith/recovery.h"
-#include "base/check.h"
-#include "experiments/yardstick.h"
+#include "atomsmith/text.h"
+#include "experiments/product_time.h"
 #include "inputs.h"
 #include "work.h"
 
@@ -32,8 +32,8 @@ Work learning_work(Data<T> data, const LearnOptions& options) {
           },
       .product_seconds =
           [=] {
-            return product_seconds<T>(state->signals.rows(), *options.atoms,
-                                      state->learned.signals_seen);
+            return experiments::product_seconds<T>(state->signals.rows(), *options.atoms,
+                                                   state->learned.signals_seen);
           },
       .describe =
           [=, start = overcomplete_dct<T>(state->signals.rows(), *options.atoms)](Recipe& recipe) {
@@ -97,7 +97,9 @@ Work structure_work(const ProblemOptions& shape) {
                       data.blocks] { return score_recovery(atoms, atoms, truth, *found).percent; },
       .quality_unit = "% found",
       .product_seconds =
-          [=] { return product_seconds<float>(shape.length, shape.atoms, shape.signals); }};
+          [=] {
+            return experiments::product_seconds<float>(shape.length, shape.atoms, shape.signals);
+          }};
 }
 
 /// The paper's Figure 1. The quality is the last curve's end: PURE at 50 dB.

@@ -2,7 +2,7 @@
 
 #include "arrays/filters.h"
 #include "atomsmith/describe.h"
-#include "base/check.h"
+#include "atomsmith/text.h"
 #include "inputs.h"
 #include "restoring.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "atomsmith/denoising_experiment.h"
-#include "experiments/yardstick.h"
+#include "experiments/product_time.h"
 #include "work.h"
 
 namespace atomsmith::bench {
@@ -42,7 +42,7 @@ Work restoring_work(const char* call, std::vector<Case<T>> given, const Options&
               [=] {
                 const double pixels =
                     mean([](auto& each) { return each.clean.width * each.clean.height; });
-                return picture_product_seconds() * pixels / (512 * 512);
+                return experiments::picture_product_seconds() * pixels / (512 * 512);
               },
           .pieces = static_cast<double>(cases->size()),
           .describe =

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <numeric>
 
+#include "atomsmith/rounding.h"
+
 namespace atomsmith::cli {
 namespace {
 
@@ -18,8 +20,7 @@ constexpr std::uint8_t kWhite = 255;
 Pixels draw_patch(const Vector<double>& atom, Index side) {
   const Index zoom = std::max<Index>(1, kTileSide / side);
   return Pixels::NullaryExpr(side * zoom, side * zoom, [&](Index y, Index x) {
-    return static_cast<std::uint8_t>(
-        std::lround(127.5 * (1 + atom[(y / zoom * side) + (x / zoom)])));
+    return to_sample<std::uint8_t>(127.5 * (1 + atom[(y / zoom * side) + (x / zoom)]));
   });
 }
 

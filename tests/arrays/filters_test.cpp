@@ -4,7 +4,7 @@
 
 #include "arrays/gaps.h"
 #include "arrays/pyramid.h"
-#include "core/support.h"
+#include "support/matrices.h"
 
 namespace atomsmith::arrays {
 namespace {

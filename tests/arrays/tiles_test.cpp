@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/support.h"
+#include "support/matrices.h"
 
 namespace atomsmith::arrays {
 namespace {

@@ -1,14 +1,13 @@
 // Any bytes are refused with an Error, or give a learner that can go on and be saved again.
 // The checksum is mended first, or the fuzzer would get no further than that.
 
-#include "learning/checkpoint.h"
-
 #include <cstring>
 #include <vector>
 
 #include "atomsmith/error.h"
 #include "atomsmith/learn.h"
 #include "atomsmith/synthetic.h"
+#include "base/crc32.h"
 
 namespace atomsmith {
 namespace {
@@ -36,7 +35,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace atomsmith;
   std::vector<std::uint8_t> bytes(data, data + size);
   if (size >= sizeof(std::uint32_t)) {
-    const std::uint32_t sum = checksum(std::span(bytes).first(size - sizeof sum));
+    const std::uint32_t sum = crc32(std::span(bytes).first(size - sizeof sum));
     std::memcpy(&bytes[size - sizeof sum], &sum, sizeof sum);
   }
   for (const bool stream : {false, true}) {

@@ -3,15 +3,15 @@
 #include <set>
 #include <vector>
 
-#include "core/support.h"
 #include "restoration/collaborative/group_filter.h"
 #include "restoration/collaborative/matching.h"
 #include "restoration/collaborative/strips.h"
+#include "support/matrices.h"
 
 namespace atomsmith::restoration {
 namespace {
 
-using kernels::Buffer;
+using simd::Buffer;
 
 Buffer<float> gaussian_values(Index count, Random& random) {
   Buffer<float> values(count);

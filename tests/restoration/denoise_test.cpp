@@ -91,7 +91,10 @@ TEST(Denoise, CoversEveryPixelOfSmallAndThinPictures) {
       const auto result = denoise(noisy.view(), {.sigma = 10, .preset = preset, .peak = 255}).image;
       ASSERT_EQ(std::pair(result.width, result.height), std::pair(width, height));
       // Mirroring turns the noise of a single line into stripes, which look like a picture.
-      if (height == 1) continue;
+      if (height == 1) {
+        EXPECT_LE(distance(result, clean), distance(noisy, clean)) << width << name_of(preset);
+        continue;
+      }
       EXPECT_LT(distance(result, clean), 0.6 * distance(noisy, clean)) << width << name_of(preset);
       for (std::size_t i = 0; i < noisy.data.size(); ++i) ASSERT_NE(result.data[i], noisy.data[i]);
     }

@@ -5,7 +5,7 @@
 
 #include "atomsmith/denoising_experiment.h"
 #include "base/random.h"
-#include "core/support.h"
+#include "support/matrices.h"
 
 namespace atomsmith {
 

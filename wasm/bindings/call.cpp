@@ -6,7 +6,7 @@
 #include <new>
 
 #include "atomsmith/error.h"
-#include "text.h"
+#include "atomsmith/text.h"
 
 namespace atomsmith::js {
 

@@ -10,9 +10,9 @@
 #include "atomsmith/error.h"
 #include "atomsmith/inpaint.h"
 #include "atomsmith/learn.h"
+#include "atomsmith/text.h"
 #include "imaging_options.h"
 #include "recovery_options.h"
-#include "text.h"
 #include "values.h"
 
 namespace atomsmith::js {

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "atomsmith/error.h"
-#include "text.h"
+#include "atomsmith/text.h"
 
 namespace atomsmith::js {
 namespace {

@@ -13,12 +13,13 @@
 #include <string_view>
 #include <utility>
 
-#include "files/decimal.h"
-
 namespace atomsmith::cli {
 namespace {
 
 constexpr Index kMaxCount = std::numeric_limits<std::int32_t>::max();
+/// Room for the longest double and a line break.
+constexpr int kNumberBytes = 32;
+
 constexpr Index kBufferBytes = Index{1} << 18;
 
 struct Banner {
@@ -107,7 +108,7 @@ char* MarketWriter<T>::Label::write(char* out) const {
 
 template <class T>
 MarketWriter<T>::MarketWriter(OutputFile& file, Index count, Index atoms)
-    : file_(&file), count_(count), buffer_(kBufferBytes + (2 * sizeof(Label)) + kDecimalBytes) {
+    : file_(&file), count_(count), buffer_(kBufferBytes + (2 * sizeof(Label)) + kNumberBytes) {
   for (Index column = 1; column <= atoms; ++column) columns_.emplace_back(column);
   write_header();
 }
@@ -130,8 +131,8 @@ void MarketWriter<T>::write(const Codes<T>& codes) {
   for (Index n = 0; n < codes.count(); ++n) {
     const Label row(++rows_written_);
     for (auto at = codes.indptr[n]; at < codes.indptr[n + 1]; ++at) {
-      end = write_decimal(columns_[codes.indices[at]].write(row.write(end)), codes.values[at]);
-      *end++ = '\n';
+      end = columns_[codes.indices[at]].write(row.write(end));
+      end = fmt::format_to(end, FMT_COMPILE("{}\n"), codes.values[at]);
       if (end - start >= kBufferBytes) flush();
     }
   }

@@ -1,5 +1,9 @@
 #pragma once
 
+/// @mainpage Dictionary learning, sparse coding and denoising. Start with atomsmith::encode,
+/// atomsmith::learn, atomsmith::denoise or atomsmith::inpaint. Including `atomsmith/atomsmith.h`
+/// brings in all of them.
+
 // The whole library.
 
 #include "atomsmith/blocks.h"

@@ -51,7 +51,7 @@ struct Denoised {
 
 /// Removes the noise from a picture. The result has the input's type, and its alpha unchanged.
 ///
-///   Image<std::uint8_t> clean = denoise(photo.view()).image;
+///     Image<std::uint8_t> clean = denoise(photo.view()).image;
 ///
 /// Without a sigma, the noise is measured: its level may change with channel, brightness and
 /// position, and it may be correlated. At each scale that it reaches, the patches are coded down to

@@ -36,8 +36,7 @@ struct CodingOptions {
     field("sparsity", sparsity, "Stop rule: the most atoms in a code.");
     field("maxResidual", max_residual, "Stop rule: the residual's Euclidean norm is at most this.");
     field("penalty", penalty,
-          "Stop rule: one more atom or block would lower the squared error by less than this. "
-          "For the lasso, which minimises error plus penalty too, it means l1.");
+          "Stop rule: one more atom or block would lower the squared error by less than this.");
     field("coder", coder,
           "The pursuit. By default lasso with l1, block-omp with blocks, else omp.");
     field("l1", l1, "Stop rule of the lasso: the weight of the code's 1-norm.");
@@ -67,10 +66,12 @@ class Encoder {
   std::shared_ptr<const Prepared> prepared_;
 };
 
-/// Finds a sparse w with x ≈ Dw for each signal x. X is M×N and D is M×K.
+/// Finds a sparse w with x ≈ Dw for each signal x. X is M×N and D is M×K. By default that is OMP
+/// for min ‖x − Dw‖² subject to ‖w‖₀ ≤ S, which costs O(MK²) once, and O(MK + KS² + S³) for each
+/// signal.
 ///
-///   Codes<float> codes = encode(X, D, {.sparsity = 5});
-///   Eigen::MatrixXf approximation = D * codes.matrix();
+///     Codes<float> codes = encode(X, D, {.sparsity = 5});
+///     Eigen::MatrixXf approximation = D * codes.matrix();
 Codes<float> encode(const Signals<float>& signals, const MatrixRef<float>& dictionary,
                     const CodingOptions& options, const Execution& execution = {});
 Codes<double> encode(const Signals<double>& signals, const MatrixRef<double>& dictionary,

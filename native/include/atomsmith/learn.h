@@ -21,7 +21,9 @@ struct EpochReport {
 
   void describe(auto&& field) {
     field("epoch", epoch, "Counted from 1.");
-    field("error", error, "Root-mean-square residual per value, as the epoch coded the signals.");
+    field("error", error,
+          "Root-mean-square residual per value, as the epoch coded the signals. For auto, after "
+          "the epoch and on a fixed sample.");
     field("sparsity", sparsity, "The mean number of atoms in a code.");
   }
 };
@@ -50,13 +52,14 @@ struct Learned {
   }
 };
 
-/// Seeks the D and sparse W that minimise ‖X − DW‖, a step at a time.
+/// Seeks the D of unit atoms and the sparse W that minimise ‖X − DW‖², a step at a time. The stop
+/// rule in the options says how sparse.
 ///
-///   Learner<float> learner({.atoms = 256, .coding = {.sparsity = 5}});
-///   while (!learner.done()) {
-///     learner.step(X);
-///     draw(learner.dictionary());
-///   }
+///     Learner<float> learner({.atoms = 256, .coding = {.sparsity = 5}});
+///     while (!learner.done()) {
+///       learner.step(X);
+///       draw(learner.dictionary());
+///     }
 ///
 /// A call that throws, Cancelled included, leaves the learner as its last whole epoch or chunk did.
 template <class T>
@@ -104,7 +107,7 @@ bool checkpoint_is_double(std::span<const std::uint8_t> checkpoint);
 
 /// Learns a dictionary for the signals: a Learner run to its end.
 ///
-///   Matrix<float> D = learn(X, {.atoms = 256, .coding = {.sparsity = 5}}).dictionary;
+///     Matrix<float> D = learn(X, {.atoms = 256, .coding = {.sparsity = 5}}).dictionary;
 Learned<float> learn(const Signals<float>& signals, const LearnOptions& options = {},
                      const Execution& execution = {});
 Learned<double> learn(const Signals<double>& signals, const LearnOptions& options = {},

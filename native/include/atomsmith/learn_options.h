@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "atomsmith/blocks.h"
@@ -18,6 +20,12 @@ struct AlgorithmInfo {
   bool plain = false;
   bool blocks = false;
   bool streams = false;
+  std::vector<std::string> options;
+
+  /// Whether an option that only some learners read is among its own.
+  [[nodiscard]] bool reads(std::string_view option) const {
+    return std::ranges::count(options, option) > 0;
+  }
 
   void describe(auto&& field) {
     field("name", name, "The value of the algorithm option.");
@@ -26,6 +34,7 @@ struct AlgorithmInfo {
     field("plain", plain, "Whether it learns atoms without a block structure.");
     field("blocks", blocks, "Whether it learns atoms with a block structure.");
     field("streams", streams, "Whether it can learn from a stream.");
+    field("options", options, "The options that it reads, beside those that all learners do.");
   }
 };
 
@@ -48,7 +57,8 @@ constexpr auto names_of(Schedule /*tag*/) {
   return std::array{"constant", "linear", "quadratic", "cubic", "hyperbolic", "exponential"};
 }
 
-/// What to learn, and how. The defaults suit data of any shape.
+/// What to learn, and how. The defaults suit data of any shape. An option that cannot affect the
+/// chosen learner draws a notice, through `Execution::on_progress`.
 struct LearnOptions {
   std::optional<int> atoms;
   CodingOptions coding;  ///< Without a stop rule, the sparsity is a tenth of the signals' length.
@@ -67,9 +77,11 @@ struct LearnOptions {
   std::optional<int> window;
   std::optional<int> batch_size;
   double step_size = 1;
+  std::optional<int> regroup_period;
 
   void describe(auto&& field) {
-    field("atoms", atoms, "The number of atoms. By default those of init, or twice the length.");
+    field("atoms", atoms,
+          "The number of atoms. By default those of init, or twice the length up to 4,096.");
     coding.describe(field);
     field("algorithm", algorithm, "The learner.");
     field("epochs", epochs, "Passes over the data. By default 20, and auto stops by itself.");
@@ -85,8 +97,11 @@ struct LearnOptions {
           "The signals over which it rises. By default those of all epochs.");
     field("literal", literal,
           "RLS learners: follow the paper's listing to the letter, with C = I and no guard.");
-    field("period", period, "Signals between PURE's refits, or between block-rls's regroupings.");
-    field("window", window, "The latest signals that a stream keeps for those.");
+    field("period", period, "PURE: the signals between two refits.");
+    field("regroupPeriod", regroup_period,
+          "block-rls: the signals between two searches for the blocks.");
+    field("window", window,
+          "The latest signals that block-rls, or a stream of PURE or auto, goes back to.");
     field("batchSize", batch_size, "Signals in a mini-batch of odl or auto.");
     field("stepSize", step_size, "The gradient step, as a share of a step that is always safe.");
   }

@@ -9,6 +9,11 @@
 
 namespace atomsmith {
 
+namespace coding {
+template <class T>
+class Chunks;
+}
+
 /// The data X: `count` signals of `length` values each, in memory or read on demand.
 ///
 /// Any Eigen matrix converts to it. A column-major one is not copied, so it must outlive its use.
@@ -49,7 +54,7 @@ class Signals {
 
  private:
   template <class>
-  friend class Chunks;
+  friend class coding::Chunks;
 
   std::shared_ptr<const MatrixRef<T>> values_;
   std::shared_ptr<const Mask> missing_;

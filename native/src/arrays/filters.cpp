@@ -108,7 +108,7 @@ Region resampled(const Region& region, const Box& part, const Polyphase& filter,
       // Axis 0 is the dearest, so it goes when there are the fewest lines.
       const int axis = filter.step > 1 ? box.rank() - 1 - turn : turn;
       const Plane& from = turn == 0 ? region.planes[c] : result.planes[c];
-      result.planes[c] = filtered(from, box, axis, filter, part[axis], job.standstill());
+      result.planes[c] = filtered(from, box, axis, filter, part[axis], job.at_start());
       box[axis] = part[axis];
     }
   }

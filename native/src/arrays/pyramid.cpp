@@ -35,7 +35,7 @@ Pyramid::Pyramid(Raster raster, std::vector<Units> units, int levels, int least_
   for (int finer = 0; finer + 1 < levels; ++finer) {
     const Box half = box(finer).halved();
     if (half.shortest_side() < least_side) break;
-    copies_.push_back(assemble(half, std::ssize(units_), finer == 0 ? job : job.part(1, 1),
+    copies_.push_back(assemble(half, std::ssize(units_), finer == 0 ? job : job.at_end(),
                                [&](const Box& slab) { return halve(finer, slab); }));
   }
 }

@@ -16,7 +16,7 @@
 #include "atomsmith/error.h"
 #include "atomsmith/matrix.h"
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 static_assert(std::endian::native == std::endian::little, "Archives are little-endian.");
 
@@ -134,4 +134,4 @@ class ArchiveReader {
   std::span<const std::uint8_t> bytes_;
 };
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <concepts>
 #include <string>
 #include <string_view>
 
-namespace atomsmith {
+#include "atomsmith/text.h"
 
-inline void append_text(std::string& out, std::string_view part) { out += part; }
-void append_text(std::string& out, double number);
-
-/// The parts joined into a message. Streams and std::format would add 100 kB to the WebAssembly.
-template <class... Parts>
-std::string text(const Parts&... parts) {
-  std::string out;
-  (append_text(out, parts), ...);
-  return out;
-}
+namespace atomsmith::inline base {
 
 [[noreturn]] void refuse(std::string_view argument, const std::string& problem);
 
@@ -33,4 +23,4 @@ void require_between(std::string_view argument, double value, double low, double
 /// Throws InvalidArgument unless the value is finite and at least `low`.
 void require_at_least(std::string_view argument, double value, double low);
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

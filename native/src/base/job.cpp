@@ -6,7 +6,7 @@
 #include "base/check.h"
 #include "base/threads.h"
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 Job::Job(const Execution& execution, const char* stage) : execution_(&execution), stage_(stage) {
   require_at_least("threads", execution.threads, 0);
@@ -55,4 +55,4 @@ void Job::for_each(std::ptrdiff_t count,
   });
 }
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

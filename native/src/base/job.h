@@ -6,7 +6,7 @@
 
 #include "atomsmith/execution.h"
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 /// A stretch of a call's work: the threads that it may use, and its share of the progress.
 /// It refers to the call's Execution, which must outlive it.
@@ -29,8 +29,10 @@ class Job {
     return part(share(index), share(index + 1));
   }
 
-  /// For brief work at the start of this stretch. It can be cancelled, and shows no progress.
-  [[nodiscard]] Job standstill() const { return part(0, 0); }
+  /// For brief work, which can be cancelled but leaves the progress standing at that fraction.
+  [[nodiscard]] Job at(double fraction) const { return part(fraction, fraction); }
+  [[nodiscard]] Job at_start() const { return at(0); }
+  [[nodiscard]] Job at_end() const { return at(1); }
 
   /// The same stretch on one thread, for work too small to share.
   [[nodiscard]] Job alone() const;
@@ -59,4 +61,4 @@ class Job {
   double to_ = 1;
 };
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 /// The value that stands `share` of the way up the sorted values, of which there is at least one.
 template <class Values>
@@ -15,4 +15,4 @@ auto quantile(const Values& values, double share) {
   return *place;
 }
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

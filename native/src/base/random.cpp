@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 // Marsaglia's polar method, which makes two values at a time.
 double Random::normal() {
@@ -27,4 +27,4 @@ std::vector<int> Random::permutation(std::ptrdiff_t count) {
   return order;
 }
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

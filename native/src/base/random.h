@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 /// SplitMix64 with our own distributions, since the standard library's differ between vendors.
 /// Each (seed, stream) pair gives its own sequence, so parallel work needs no shared generator.
@@ -43,4 +43,4 @@ class Random {
   double spare_ = 0;
 };
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

@@ -12,7 +12,7 @@
 #include <unistd.h>
 #endif
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 namespace {
 
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
@@ -96,4 +96,4 @@ void parallel_for(std::ptrdiff_t count, int threads,
   loop->finish();
 }
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

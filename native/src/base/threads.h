@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-namespace atomsmith {
+namespace atomsmith::inline base {
 
 /// The threads that can run at once: 1 in WebAssembly without threads.
 int core_count();
@@ -13,4 +13,4 @@ int core_count();
 void parallel_for(std::ptrdiff_t count, int threads,
                   const std::function<void(std::ptrdiff_t index, int worker)>& task);
 
-}  // namespace atomsmith
+}  // namespace atomsmith::inline base

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "atomsmith/signals.h"
-#include "kernels/batch.h"
+#include "coding/batch.h"
 
-namespace atomsmith {
+namespace atomsmith::coding {
 
 inline constexpr Index kMaxChunkBytes = 32 << 20;
 
@@ -44,11 +44,4 @@ class Chunks {
   Matrix<T> copy_;
 };
 
-/// Throws unless there is an atom, the shape is within the limits, and the values are usable.
-template <class T>
-void check_dictionary(const MatrixRef<T>& dictionary, const char* argument);
-
-/// Throws unless the signals and the atoms have the same length.
-void check_lengths(Index length, Index signals, Index atom_length, Index atoms);
-
-}  // namespace atomsmith
+}  // namespace atomsmith::coding

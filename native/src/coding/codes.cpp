@@ -2,28 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/check.h"
-#include "coding/chunks.h"
+#include "coding/checks.h"
 
-namespace atomsmith {
-namespace {
-
-template <class T>
-Matrix<T> combine(const Codes<T>& codes, const MatrixRef<T>& dictionary) {
-  check_dictionary(dictionary, "dictionary");
-  require(codes.atoms == dictionary.cols(), "codes", "are for ", codes.atoms,
-          " atoms, but the dictionary has ", dictionary.cols());
-  check_codes(codes);
-  Matrix<T> signals = Matrix<T>::Zero(dictionary.rows(), codes.count());
-  for (Index n = 0; n < codes.count(); ++n) {
-    for_each_entry(codes, n,
-                   [&](Index atom, T weight) { signals.col(n) += weight * dictionary.col(atom); });
-  }
-  return signals;
-}
-
-}  // namespace
+namespace atomsmith::coding {
 
 template <class T>
 void check_codes(const Codes<T>& codes) {
@@ -45,8 +29,46 @@ void check_codes(const Codes<T>& codes) {
   }
 }
 
+template <class T>
+void append(Codes<T>& codes, const Codes<T>& more) {
+  const std::int32_t offset = codes.indptr.back();
+  require(more.indptr.back() < std::numeric_limits<std::int32_t>::max() - offset, "signals",
+          "need 2^31 coefficients or more; code them in parts");
+  const Index known = std::ssize(codes.indptr);
+  codes.indptr.resize(known + more.count());
+  std::transform(more.indptr.begin() + 1, more.indptr.end(), codes.indptr.begin() + known,
+                 [&](std::int32_t end) { return end + offset; });
+  codes.indices.insert(codes.indices.end(), more.indices.begin(), more.indices.end());
+  codes.values.insert(codes.values.end(), more.values.begin(), more.values.end());
+}
+
+template void append(Codes<float>&, const Codes<float>&);
+template void append(Codes<double>&, const Codes<double>&);
 template void check_codes(const Codes<float>&);
 template void check_codes(const Codes<double>&);
+
+}  // namespace atomsmith::coding
+
+namespace atomsmith {
+namespace {
+
+using namespace coding;
+
+template <class T>
+Matrix<T> combine(const Codes<T>& codes, const MatrixRef<T>& dictionary) {
+  check_dictionary(dictionary, "dictionary");
+  require(codes.atoms == dictionary.cols(), "codes", "are for ", codes.atoms,
+          " atoms, but the dictionary has ", dictionary.cols());
+  check_codes(codes);
+  Matrix<T> signals = Matrix<T>::Zero(dictionary.rows(), codes.count());
+  for (Index n = 0; n < codes.count(); ++n) {
+    for_each_entry(codes, n,
+                   [&](Index atom, T weight) { signals.col(n) += weight * dictionary.col(atom); });
+  }
+  return signals;
+}
+
+}  // namespace
 
 Matrix<float> reconstruct(const Codes<float>& codes, const MatrixRef<float>& dictionary) {
   return combine(codes, dictionary);

@@ -2,7 +2,7 @@
 
 #include "atomsmith/codes.h"
 
-namespace atomsmith {
+namespace atomsmith::coding {
 
 /// Throws unless the codes, which may come from the caller, keep the rules of their type.
 template <class T>
@@ -16,4 +16,16 @@ void for_each_entry(const Codes<T>& codes, Index n, const Use& use) {
   }
 }
 
-}  // namespace atomsmith
+/// Adds the codes of `more` to the end of `codes`.
+template <class T>
+void append(Codes<T>& codes, const Codes<T>& more);
+
+/// Leaves no codes, and keeps the memory.
+template <class T>
+void clear(Codes<T>& codes) {
+  codes.indptr.resize(1);
+  codes.indices.clear();
+  codes.values.clear();
+}
+
+}  // namespace atomsmith::coding

@@ -1,9 +1,13 @@
 #include "atomsmith/encode.h"
 
 #include "coding/batch_coder.h"
+#include "coding/checks.h"
 #include "coding/chunks.h"
 
 namespace atomsmith {
+
+using namespace coding;
+
 namespace {
 
 template <class T>
@@ -62,7 +66,7 @@ Codes<T> encode_once(const Signals<T>& signals, const MatrixRef<T>& dictionary,
   check_dictionary(dictionary, "dictionary");
   Chunks<T> chunks = chunks_for(signals, dictionary.rows(), dictionary.cols(), job);
   BatchCoder<T> coder = make_coder(dictionary, options);
-  if (!signals.masked()) coder.expect(signals.count(), job);
+  if (!signals.masked()) coder.prepare_gram(signals.count(), job);
   return code_all(coder, chunks, job);
 }
 
@@ -78,7 +82,8 @@ Encoder<T>::Encoder(const MatrixRef<T>& dictionary, const CodingOptions& options
                     const Execution& execution) {
   check_dictionary(dictionary, "dictionary");
   auto prepared = std::make_shared<Prepared>(Prepared{make_coder(dictionary, options)});
-  prepared->coder.expect(kMaxAtoms, Job(execution, "preparing"));
+  constexpr Index kManySignals = kMaxAtoms;
+  prepared->coder.prepare_gram(kManySignals, Job(execution, "preparing"));
   prepared_ = std::move(prepared);
 }
 

@@ -5,8 +5,11 @@
 
 #include "atomsmith/describe.h"
 #include "base/check.h"
+#include "coding/greedy/nonnegative_omp.h"
+#include "coding/greedy/omp.h"
+#include "coding/lasso/homotopy.h"
 
-namespace atomsmith {
+namespace atomsmith::coding {
 namespace {
 
 Coder choose_coder(const CodingOptions& options, bool has_blocks) {
@@ -59,7 +62,7 @@ Index check_blocks(std::span<const int> blocks, Index length, Index atoms) {
           " atoms, but has ", std::ssize(blocks));
   require(std::ranges::min(blocks) >= 0, "blocks", "must hold no negative number, but holds ",
           std::ranges::min(blocks));
-  const kernels::Layout layout(atoms, blocks);
+  const BlockLayout layout(atoms, blocks);
   require(layout.layers() <= length, "blocks", "puts ", layout.layers(), " atoms in block ",
           blocks[layout.atom_at[0]], ", more than the ", length, " dimensions of a signal");
   return layout.layers();
@@ -72,20 +75,21 @@ Rule::Rule(const CodingOptions& options, Index length, Index atoms, Index block_
   require(has_stop_rule(options), "sparsity",
           "or another stop rule (maxResidual, penalty, l1, blockSparsity) must be given");
   check_counts(options, length, atoms, block_size);
-  limits = {.atoms = options.sparsity.value_or(atoms),
-            .steps = std::min<Index>({most_atoms_, options.sparsity.value_or(atoms),
-                                      options.block_sparsity.value_or(atoms)}),
-            .residual = options.max_residual.value_or(0),
-            .penalty = options.penalty.value_or(0),
-            .l1 = options.l1.value_or(0),
-            .l2 = options.l2,
-            .nonnegative = options.nonnegative};
-  require_at_least("maxResidual", limits.residual, 0);
-  require_at_least("penalty", limits.penalty, 0);
-  require_at_least("l1", limits.l1, 0);
-  require_at_least("l2", limits.l2, 0);
-  if (coder == Coder::kLasso) limits.l1 += std::exchange(limits.penalty, 0);
-  if (coder == Coder::kBlockOmp) limits.atoms = std::min(limits.atoms, limits.steps * block_size);
+  stop = {.atoms = options.sparsity.value_or(atoms),
+          .steps = std::min<Index>({most_atoms_, options.sparsity.value_or(atoms),
+                                    options.block_sparsity.value_or(atoms)}),
+          .residual = options.max_residual.value_or(0),
+          .penalty = options.penalty.value_or(0),
+          .l1 = options.l1.value_or(0),
+          .l2 = options.l2,
+          .nonnegative = options.nonnegative};
+  require_at_least("maxResidual", stop.residual, 0);
+  require_at_least("penalty", stop.penalty, 0);
+  require_at_least("l1", stop.l1, 0);
+  require_at_least("l2", stop.l2, 0);
+  // Given with the lasso, `penalty` is another name for `l1`. From here on it has one meaning.
+  if (coder == Coder::kLasso) stop.l1 += std::exchange(stop.penalty, 0);
+  if (coder == Coder::kBlockOmp) stop.atoms = std::min(stop.atoms, stop.steps * block_size);
   if (block_size == 1) coder = Coder::kOmp;
 }
 
@@ -93,13 +97,14 @@ Rule Rule::atom_by_atom() const {
   Rule rule = *this;
   if (coder != Coder::kBlockOmp) return rule;
   rule.coder = Coder::kOmp;
-  rule.limits.steps = std::min(limits.atoms, most_atoms_);
+  rule.stop.steps = std::min(stop.atoms, most_atoms_);
   return rule;
 }
 
 template <class T>
-kernels::Atoms<T> Rule::prepare(const MatrixRef<T>& dictionary, std::span<const int> blocks) const {
-  kernels::Atoms<T> atoms{
+PreparedDictionary<T> Rule::prepare(const MatrixRef<T>& dictionary,
+                                    std::span<const int> blocks) const {
+  PreparedDictionary<T> atoms{
       .layout = {dictionary.cols(), coder == Coder::kBlockOmp ? blocks : std::span<const int>()},
       .transposed = {dictionary.cols(), dictionary.rows()},
       .normalised = normalised};
@@ -107,23 +112,24 @@ kernels::Atoms<T> Rule::prepare(const MatrixRef<T>& dictionary, std::span<const 
     const T* atom = dictionary.col(atoms.layout.atom_at[k]).data();
     for (Index m = 0; m < dictionary.rows(); ++m) atoms.transposed(k, m) = atom[m];
   }
-  kernels::measure(atoms);
+  update_normalisation(atoms);
   return atoms;
 }
 
 template <class T>
-std::unique_ptr<kernels::Pursuit<T>> Rule::pursuit(const kernels::Atoms<T>& atoms) const {
-  using kernels::Pick;
-  if (coder == Coder::kLasso) return make_lasso(atoms, limits);
-  if (limits.nonnegative) return make_nonnegative_omp(atoms, limits);
-  if (coder == Coder::kBlockOmp) return make_greedy(atoms, limits, Pick::kBlock);
-  return make_greedy(atoms, limits, coder == Coder::kOrmp ? Pick::kErrorDrop : Pick::kCorrelation);
+std::unique_ptr<Pursuit<T>> Rule::pursuit(const PreparedDictionary<T>& atoms) const {
+  if (coder == Coder::kLasso) return make_lasso(atoms, stop);
+  if (stop.nonnegative) return make_nonnegative_omp(atoms, stop);
+  if (coder == Coder::kBlockOmp) return make_greedy(atoms, stop, Selection::kBlock);
+  return make_greedy(atoms, stop,
+                     coder == Coder::kOrmp ? Selection::kErrorDrop : Selection::kCorrelation);
 }
 
-template kernels::Atoms<float> Rule::prepare(const MatrixRef<float>&, std::span<const int>) const;
-template kernels::Atoms<double> Rule::prepare(const MatrixRef<double>&, std::span<const int>) const;
-template std::unique_ptr<kernels::Pursuit<float>> Rule::pursuit(const kernels::Atoms<float>&) const;
-template std::unique_ptr<kernels::Pursuit<double>> Rule::pursuit(
-    const kernels::Atoms<double>&) const;
+template PreparedDictionary<float> Rule::prepare(const MatrixRef<float>&,
+                                                 std::span<const int>) const;
+template PreparedDictionary<double> Rule::prepare(const MatrixRef<double>&,
+                                                  std::span<const int>) const;
+template std::unique_ptr<Pursuit<float>> Rule::pursuit(const PreparedDictionary<float>&) const;
+template std::unique_ptr<Pursuit<double>> Rule::pursuit(const PreparedDictionary<double>&) const;
 
-}  // namespace atomsmith
+}  // namespace atomsmith::coding

@@ -4,14 +4,14 @@
 #include <span>
 
 #include "atomsmith/encode.h"
-#include "kernels/pursuit.h"
+#include "coding/pursuit.h"
 
-namespace atomsmith {
+namespace atomsmith::coding {
 
-/// Coding options that have been checked against a dictionary's shape.
+/// A coder and its stop rule: coding options that have been checked against a dictionary's shape.
 struct Rule {
   Coder coder = Coder::kOmp;
-  kernels::Limits limits;
+  StopRule stop;
   bool normalised;  ///< Whether atoms count as if of unit norm. The lasso takes them as given.
 
   /// `block_size` is the most atoms in a block, or 0 without a block structure.
@@ -22,11 +22,12 @@ struct Rule {
 
   /// The dictionary, laid out for this rule. Only block OMP heeds `blocks`.
   template <class T>
-  [[nodiscard]] kernels::Atoms<T> prepare(const MatrixRef<T>& dictionary,
-                                          std::span<const int> blocks) const;
+  [[nodiscard]] PreparedDictionary<T> prepare(const MatrixRef<T>& dictionary,
+                                              std::span<const int> blocks) const;
 
+  /// The coder itself. This is where a `Coder` is mapped to its algorithm.
   template <class T>
-  [[nodiscard]] std::unique_ptr<kernels::Pursuit<T>> pursuit(const kernels::Atoms<T>& atoms) const;
+  [[nodiscard]] std::unique_ptr<Pursuit<T>> pursuit(const PreparedDictionary<T>& atoms) const;
 
  private:
   Index most_atoms_;
@@ -37,4 +38,4 @@ Index check_blocks(std::span<const int> blocks, Index length, Index atoms);
 
 [[nodiscard]] bool has_stop_rule(const CodingOptions& options);
 
-}  // namespace atomsmith
+}  // namespace atomsmith::coding

@@ -8,7 +8,7 @@
 #include "base/job.h"
 #include "base/random.h"
 #include "base/stopwatch.h"
-#include "experiments/yardstick.h"
+#include "experiments/product_time.h"
 #include "restoration/patches.h"
 
 namespace atomsmith {
@@ -156,7 +156,7 @@ PresetTable run_preset_table(const std::vector<TestPicture>& pictures,
   const Job job(execution, "denoising");
   auto next_part =
       equal_parts(job, 1.0 * pictures.size() * options.sigmas.size() * options.presets.size());
-  PresetTable table{.product_seconds = picture_product_seconds()};
+  PresetTable table{.product_seconds = experiments::picture_product_seconds()};
   double pixels = 0;
   for (const auto& [name, image] : pictures) {
     table.pictures.push_back(name);

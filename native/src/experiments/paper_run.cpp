@@ -63,13 +63,13 @@ PaperRun run_paper_denoising(const ImageView<float>& noisy,
   const auto watch = [&](const Matrix<float>& dictionary, double epoch, double fraction) {
     if (!on_snapshot) return;
     const double seconds = whole.seconds() - watching;
-    const Job standstill = learning.part(fraction, fraction);
-    PaperSnapshot snapshot = measure(patches, dictionary, settings.sigma_in_levels(), standstill);
+    const Job paused = learning.at(fraction);
+    PaperSnapshot snapshot = measure(patches, dictionary, settings.sigma_in_levels(), paused);
     snapshot.epoch = epoch;
     snapshot.fraction = fraction;
     snapshot.seconds = seconds;
     snapshot.error *= settings.level();
-    if (clean) paper::denoise_with(picture, dictionary, settings, target, standstill);
+    if (clean) paper::denoise_with(picture, dictionary, settings, target, paused);
     snapshot.psnr = score();
     on_snapshot(snapshot);
     watching = whole.seconds() - seconds;

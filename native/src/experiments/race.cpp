@@ -5,7 +5,7 @@
 #include "atomsmith/recovery.h"
 #include "base/check.h"
 #include "experiments/synthetic.h"
-#include "learning/algorithms.h"
+#include "learning/engine/algorithm.h"
 
 namespace atomsmith {
 namespace {
@@ -82,9 +82,9 @@ std::vector<RaceCurve> run_race(const RaceOptions& options, const Execution& exe
   require(!options.snr_db.empty(), "snrDb", "must not be empty");
   std::vector<RaceCurve> curves;
   for (const double snr_db : options.snr_db) {
-    check_problem(options.setup.problem, snr_db);
+    experiments::check_problem(options.setup.problem, snr_db);
     for (const std::string& name : options.algorithms) {
-      curves.push_back({find_algorithm<double>(name).name, snr_db, {}});
+      curves.push_back({learning::find_algorithm(name).name, snr_db, {}});
     }
   }
 

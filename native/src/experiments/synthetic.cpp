@@ -5,14 +5,17 @@
 #include <numeric>
 
 #include "base/check.h"
-#include "coding/chunks.h"
+#include "coding/checks.h"
 #include "coding/rule.h"
-#include "learning/dictionary.h"
-#include "learning/plan.h"
+#include "learning/engine/plan.h"
+#include "linalg/inner_products.h"
+#include "linalg/orthonormal.h"
 
 namespace atomsmith {
 namespace {
 
+using namespace experiments;
+using learning::kMaxLearnedAtoms;
 using Dense = Matrix<double>;
 using Eigen::placeholders::all;
 
@@ -60,7 +63,7 @@ class BlockDraw {
 
 }  // namespace
 
-void check_problem(const ProblemOptions& options, double snr_db) {
+void experiments::check_problem(const ProblemOptions& options, double snr_db) {
   require_between("length", options.length, 1, 4096);
   require_between("atoms", options.atoms, 1, kMaxLearnedAtoms);
   const int most_signals = (1 << 28) / options.length;
@@ -73,11 +76,12 @@ void check_problem(const ProblemOptions& options, double snr_db) {
   require_between("snrDb", snr_db, -100, 400);
 }
 
-Dense orthonormal_blocks(const MatrixRef<double>& dictionary, std::span<const int> blocks) {
+Dense experiments::orthonormal_blocks(const MatrixRef<double>& dictionary,
+                                      std::span<const int> blocks) {
   Dense bases(dictionary.rows(), dictionary.cols());
-  for (const auto& members : kernels::list_blocks(dictionary.cols(), blocks)) {
+  for (const auto& members : coding::list_blocks(dictionary.cols(), blocks)) {
     Dense basis = dictionary(all, members);
-    orthonormalise<double>(basis, basis);
+    linalg::orthonormalise<double>(basis, basis);
     bases(all, members) = basis;
   }
   return bases;
@@ -93,7 +97,7 @@ Problem make_problem(const ProblemOptions& options, double snr_db, std::uint32_t
       std::sqrt(options.length * options.correlation / (1 - options.correlation)) * shared.col(0);
   problem.dictionary = orthonormal_blocks(atoms, problem.blocks);
 
-  const auto members = kernels::list_blocks(options.atoms, problem.blocks);
+  const auto members = coding::list_blocks(options.atoms, problem.blocks);
   BlockDraw draw(std::ssize(members), options.popularity);
   problem.signals = Dense::Zero(options.length, options.signals);
   for (auto signal : problem.signals.colwise()) {
@@ -109,21 +113,21 @@ Problem make_problem(const ProblemOptions& options, double snr_db, std::uint32_t
 
 Recovery score_recovery(const MatrixRef<double>& truth, const MatrixRef<double>& learned,
                         std::span<const int> true_blocks, std::span<const int> learned_blocks) {
-  check_dictionary(truth, "truth");
-  check_dictionary(learned, "learned");
+  coding::check_dictionary(truth, "truth");
+  coding::check_dictionary(learned, "learned");
   require(truth.rows() == learned.rows(), "learned", "must have atoms of the truth's length, ",
           truth.rows(), ", but has length ", learned.rows());
   require(std::max(truth.cols(), learned.cols()) <= kMaxLearnedAtoms, "learned",
           "and the truth must have at most ", kMaxLearnedAtoms, " atoms");
-  check_blocks(true_blocks, truth.rows(), truth.cols());
-  check_blocks(learned_blocks, learned.rows(), learned.cols());
-  const Dense overlap = inner_products<double>(orthonormal_blocks(learned, learned_blocks),
-                                               orthonormal_blocks(truth, true_blocks))
+  coding::check_blocks(true_blocks, truth.rows(), truth.cols());
+  coding::check_blocks(learned_blocks, learned.rows(), learned.cols());
+  const Dense overlap = linalg::inner_products<double>(orthonormal_blocks(learned, learned_blocks),
+                                                       orthonormal_blocks(truth, true_blocks))
                             .cwiseAbs2();
-  const auto candidates = kernels::list_blocks(learned.cols(), learned_blocks);
+  const auto candidates = coding::list_blocks(learned.cols(), learned_blocks);
 
   Recovery recovery;
-  for (const auto& block : kernels::list_blocks(truth.cols(), true_blocks)) {
+  for (const auto& block : coding::list_blocks(truth.cols(), true_blocks)) {
     double best = -1;
     int nearest = 0;
     for (const auto& candidate : candidates) {

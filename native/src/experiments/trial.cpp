@@ -1,12 +1,12 @@
-
-
 #include "atomsmith/learn.h"
 #include "atomsmith/recovery.h"
 #include "base/check.h"
+#include "base/job.h"
+#include "base/random.h"
 #include "base/stopwatch.h"
 #include "experiments/synthetic.h"
-#include "learning/algorithms.h"
-#include "learning/clustering.h"
+#include "learning/blocks/clustering.h"
+#include "learning/engine/algorithm.h"
 
 namespace atomsmith {
 namespace {
@@ -16,13 +16,14 @@ using Dense = Matrix<double>;
 LearnOptions learner_options(const TrialOptions& options, std::uint32_t seed) {
   const RaceSetup& setup = options.setup;
   const ProblemOptions& problem = setup.problem;
-  LearnOptions learner{.atoms = problem.atoms,
-                       .algorithm = options.algorithm,
-                       .epochs = setup.epochs,
-                       .seed = seed,
-                       .forgetting = setup.forgetting,
-                       .period = setup.period};
-  const Algorithm<double>& algorithm = find_algorithm<double>(options.algorithm);
+  LearnOptions learner{
+      .atoms = problem.atoms, .algorithm = options.algorithm, .epochs = setup.epochs, .seed = seed};
+  const AlgorithmInfo algorithm = learning::find_algorithm(options.algorithm);
+  if (algorithm.reads("forgetting")) learner.forgetting = setup.forgetting;
+  if (algorithm.reads("period")) learner.period = setup.period;
+  if (algorithm.reads("regroupPeriod") && problem.block_size > 1) {
+    learner.regroup_period = setup.period;
+  }
   if (algorithm.blocks && (problem.block_size > 1 || !algorithm.plain)) {
     learner.structure.block_size = problem.block_size;
     learner.coding.block_sparsity = problem.sparsity;
@@ -34,7 +35,7 @@ LearnOptions learner_options(const TrialOptions& options, std::uint32_t seed) {
 
 Dense project_on_nearest(const Problem& problem, const Learned<double>& learned,
                          const Recovery& recovery) {
-  const Dense bases = orthonormal_blocks(learned.dictionary, learned.blocks);
+  const Dense bases = experiments::orthonormal_blocks(learned.dictionary, learned.blocks);
   Dense matched = Dense::Zero(bases.rows(), problem.dictionary.cols());
   for (Index j = 0; j < matched.cols(); ++j) {
     for (Index i = 0; i < bases.cols(); ++i) {
@@ -81,7 +82,7 @@ Trial run_trial(const TrialOptions& options, const Execution& execution,
     if (on_epoch) {
       on_epoch({report.epoch, problem.dictionary, problem.blocks, learned.dictionary,
                 learned.blocks, recovery, project_on_nearest(problem, learned, recovery),
-                co_usage({codes.atoms, codes.indptr, codes.indices})});
+                learning::co_usage({codes.atoms, codes.indptr, codes.indices})});
     }
   }
   return trial;

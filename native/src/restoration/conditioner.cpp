@@ -49,15 +49,15 @@ void Conditioner::filter(Region& region, float sign, const Job& job) const {
 
 Region Conditioner::whitened(const Region& samples, const Job& job) const {
   Region region = Region::blank(samples.box, samples.channels());
-  for_each_band(region.box.lines(), job.standstill(), [&](int top, int height) {
+  for_each_band(region.box.lines(), job.at_start(), [&](int top, int height) {
     for (Index c = 0; c < region.channels(); ++c) {
       auto band = region.planes[c].middleRows(top, height);
       band = samples.planes[c].middleRows(top, height);
       if (!stabilisers_[c].empty()) stabilisers_[c].apply(band);
     }
   });
-  to_opponent(region.planes, job.standstill());
-  filter(region, 1, job.standstill());
+  to_opponent(region.planes, job.at_start());
+  filter(region, 1, job.at_start());
   return region;
 }
 
@@ -82,9 +82,9 @@ Plane Conditioner::deviations(const Region& samples, const Job& job) const {
 
 Region Conditioner::unwhitened(Planes noise, const Region& samples, const Job& job) const {
   Region region{samples.box, std::move(noise)};
-  filter(region, -1, job.standstill());
-  from_opponent(region.planes, job.standstill());
-  for_each_band(region.box.lines(), job.standstill(), [&](int top, int height) {
+  filter(region, -1, job.at_start());
+  from_opponent(region.planes, job.at_start());
+  for_each_band(region.box.lines(), job.at_start(), [&](int top, int height) {
     for (Index c = 0; c < region.channels(); ++c) {
       if (restorers_[c].empty()) continue;
       const auto noisy = samples.planes[c].middleRows(top, height);

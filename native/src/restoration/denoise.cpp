@@ -8,7 +8,7 @@
 #include "atomsmith/learn.h"
 #include "base/check.h"
 #include "base/job.h"
-#include "coding/chunks.h"
+#include "coding/checks.h"
 #include "restoration/fitted/tables.h"
 #include "restoration/multiscale.h"
 #include "restoration/noise/estimate.h"
@@ -32,7 +32,7 @@ void check(const DenoiseOptions& options) {
     require(!options.algorithm, "algorithm",
             "has no use with a dictionary, which is not learned again");
     const Matrix<float> atoms = options.dictionary->cast<float>();
-    check_dictionary<float>(atoms, "dictionary");
+    coding::check_dictionary<float>(atoms, "dictionary");
     patch_size(atoms);
   }
 }
@@ -85,10 +85,10 @@ struct Outcome {
 Outcome denoise(const arrays::Layout& colours, double white, const DenoiseOptions& options,
                 arrays::Target target, const Job& job) {
   const arrays::Raster raster(colours, {arrays::transparent_pixels(colours), options.no_data},
-                              job.standstill());
+                              job.at_start());
   const double measuring = options.sigma ? 0 : 0.05;
   const std::optional<NoisyPart> part = options.sigma
-                                            ? all_that_varies(raster, job.standstill())
+                                            ? all_that_varies(raster, job.at_start())
                                             : find_noisy_part(raster, job.part(0, measuring / 2));
   if (!part) return {options.sigma.value_or(0), starting_dictionary(options)};
   const auto& [pyramid, tones] = *part;

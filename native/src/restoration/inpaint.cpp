@@ -14,7 +14,7 @@ void inpaint(const arrays::Layout& colours, const Holes& holes, const InpaintOpt
              arrays::Target target, const Job& job) {
   const auto marked =
       std::make_shared<const arrays::Flags>(holes.data(), holes.data() + holes.size());
-  const arrays::Raster raster(colours, {marked, options.no_data}, job.standstill());
+  const arrays::Raster raster(colours, {marked, options.no_data}, job.at_start());
   require(raster.known_share() > 0, "image", "has no known pixel outside the mask");
   const InpaintingSchedule schedule = fitted::inpainting_schedule();
   fill_holes(raster, holes, schedule, options.seed, target, job.part(0, 0.95));

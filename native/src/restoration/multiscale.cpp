@@ -112,7 +112,7 @@ class MultiscaleDenoiser {
     if (options_.dictionary) {
       dictionary = options_.dictionary->cast<float>();
     } else if (whole.split(kSectionSide).size() > 1) {
-      dictionary = learn_from(mosaic(conditioner, job.standstill()), job.standstill());
+      dictionary = learn_from(mosaic(conditioner, job.at_start()), job.at_start());
     }
     std::vector<Units> units = model_.units();
     for (Units& each : units) each.step *= std::min(options_.strength, 1.0);
@@ -156,14 +156,14 @@ class MultiscaleDenoiser {
     const double first = 1 / (1 + static_cast<double>(recipe_.passes.size()));
     const Region samples = conditioner.samples(part, job.part(0, 0.1 * first));
     const Job learning = job.part(0.1 * first, 0.4 * first);
-    const Region noisy = conditioner.whitened(samples, learning.standstill());
-    const Plane deviations = conditioner.deviations(samples, learning.standstill());
+    const Region noisy = conditioner.whitened(samples, learning.at_start());
+    const Plane deviations = conditioner.deviations(samples, learning.at_start());
     if (dictionary.size() == 0) dictionary = learn_from(noisy.planes, learning);
     Planes planes =
         first_estimate(noisy, deviations, dictionary, recipe_.first, job.part(0.4 * first, first));
     removal_.group_atoms += refine(noisy, deviations, planes, recipe_.passes, plan.correlation,
                                    memory_, job.part(first, 1));
-    const Job ending = job.part(1, 1);
+    const Job ending = job.at_end();
     for (Index p = 0; p < noisy.channels(); ++p) {
       planes[p] = residual_without_spots(noisy.planes[p], std::move(planes[p]), deviations,
                                          plan.planes[p].tail, ending);
@@ -179,7 +179,7 @@ class MultiscaleDenoiser {
   const ScaleRules& rules_;
   const DenoiseOptions& options_;
   std::optional<Region> coarser_;  ///< The noise of the last level that was finished.
-  kernels::Scratch<float> memory_;
+  simd::Scratch<float> memory_;
   Removal removal_;
 };
 

@@ -25,12 +25,12 @@ std::optional<NoisyPart> part_of(const Raster& raster, std::vector<Tones> tones,
 }  // namespace
 
 std::optional<NoisyPart> find_noisy_part(const Raster& whole, const Job& job) {
-  Raster raster = without_constant_channels(whole.trimmed({}, job.standstill()));
+  Raster raster = without_constant_channels(whole.trimmed({}, job.at_start()));
   std::vector<Tones> tones = tones_of(raster);
   if (tones.empty()) return std::nullopt;
-  if (const arrays::Flags marked = noise_free_elements(raster, tones, job.standstill());
+  if (const arrays::Flags marked = noise_free_elements(raster, tones, job.at_start());
       !marked.empty()) {
-    raster = without_constant_channels(raster.trimmed(marked, job.standstill()));
+    raster = without_constant_channels(raster.trimmed(marked, job.at_start()));
     tones = tones_of(raster);
   }
   if (const std::vector<Channel> noisy = noisy_channels(raster, tones);

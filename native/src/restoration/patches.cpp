@@ -7,8 +7,8 @@
 #include "atomsmith/describe.h"
 #include "atomsmith/learn.h"
 #include "base/check.h"
-#include "kernels/eigen.h"
-#include "kernels/residuals.h"
+#include "coding/residuals.h"
+#include "simd/eigen.h"
 
 namespace atomsmith::restoration {
 namespace {
@@ -89,12 +89,12 @@ PatchCoder::PatchCoder(const Matrix<float>& dictionary, int size, const CodingOp
                        const Job& job)
     : size_(size),
       encoder_(dictionary, options, job.execution()),
-      dictionary_(kernels::pad(dictionary)) {}
+      dictionary_(simd::pad(dictionary)) {}
 
 void PatchCoder::add(std::span<const Plane> planes, std::span<const Corner> corners,
                      Residuals& residuals, const Plane* deviations) const {
-  kernels::Padded<float> left(dictionary_.rows(),
-                              static_cast<Index>(std::min(kPatchesInCache, corners.size())));
+  simd::Padded<float> left(dictionary_.rows(),
+                           static_cast<Index>(std::min(kPatchesInCache, corners.size())));
   for (std::size_t first = 0; first < corners.size(); first += kPatchesInCache) {
     const auto some = corners.subspan(first, std::min(kPatchesInCache, corners.size() - first));
     Matrix<float> patches = cut_patches(planes, size_, some);
@@ -105,9 +105,9 @@ void PatchCoder::add(std::span<const Plane> planes, std::span<const Corner> corn
     for (Index n = 0; n < patches.cols(); ++n) {
       if (unit(n) != 1) patches.col(n) *= 1 / unit(n);
     }
-    kernels::sum_residuals<float>(dictionary_, Batch<float>::of(patches),
-                                  encoder_.encode(patches, {.threads = 1}),
-                                  {.residuals = left.col(0)});
+    coding::sum_residuals<float>(dictionary_, coding::Batch<float>::of(patches),
+                                 encoder_.encode(patches, {.threads = 1}),
+                                 {.residuals = left.col(0)});
     with_size(size_, [&]<int kSize>() {
       for (Index n = 0; n < patches.cols(); ++n) {
         const auto [x, y] = some[n];
@@ -127,7 +127,7 @@ Residuals PatchCoder::cover(const Plane& plane, const Box& part, int step, const
                             const Plane* deviations) const {
   const Grid columns{part[kX].start, part[kX].size - size_, step};
   const Grid rows{part[kY].start, part[kY].size - size_, step};
-  Residuals residuals({&plane, 1}, job.standstill());
+  Residuals residuals({&plane, 1}, job.at_start());
   for_each_tile({{0, columns.last + 1}, {0, rows.last + 1}}, std::max(kTile, size_), job,
                 [&](const Box& tile, int /*worker*/, const Job& /*own*/) {
                   std::vector<Corner> corners;

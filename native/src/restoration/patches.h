@@ -9,7 +9,7 @@
 #include "atomsmith/encode.h"
 #include "base/job.h"
 #include "base/random.h"
-#include "kernels/padded.h"
+#include "simd/padded.h"
 
 namespace atomsmith::restoration {
 
@@ -65,7 +65,7 @@ class PatchCoder {
  private:
   int size_;
   Encoder<float> encoder_;
-  kernels::Padded<float> dictionary_;
+  simd::Padded<float> dictionary_;
 };
 
 }  // namespace atomsmith::restoration

@@ -1,7 +1,8 @@
 import { useMemo } from 'preact/hooks';
 
 import { Picker, useSource } from '../pictures/picker';
-import { MIDDLE, pictureWorker } from '../pictures/pixels';
+import { pictureWorker } from '../pictures/picture-worker';
+import { MIDDLE } from '../pictures/pixels';
 import { ResultBar } from '../pictures/result-bar';
 import { Viewer, type Layer } from '../pictures/viewer';
 import { useSettings } from '../state/settings';

@@ -3,7 +3,7 @@ import { Eraser, Undo2, WandSparkles } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 
 import { Picker, sampleField, useSource, type Source } from '../pictures/picker';
-import { pictureWorker } from '../pictures/pixels';
+import { pictureWorker } from '../pictures/picture-worker';
 import { ResultBar } from '../pictures/result-bar';
 import { Viewer } from '../pictures/viewer';
 import { choiceField, numberField } from '../state/fields';

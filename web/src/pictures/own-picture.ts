@@ -3,7 +3,7 @@ import { useContext, useEffect, useState } from 'preact/hooks';
 
 import { useLatest, useTask } from '../state/task';
 import type { Photo } from './decode';
-import { pictureWorker } from './pixels';
+import { pictureWorker } from './picture-worker';
 
 /** The visitor's own picture, which follows them from view to view. */
 export function useOwnPicture(onOpen: () => void) {

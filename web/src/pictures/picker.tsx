@@ -7,7 +7,7 @@ import { keysOf } from '../ui/controls';
 import { Notice } from '../ui/notice';
 import type { Photo } from './decode';
 import { useOwnPictureContext } from './own-picture';
-import { pictureWorker } from './pixels';
+import { pictureWorker } from './picture-worker';
 
 const samples = {
   chelsea: 'Cat',

@@ -1,13 +1,7 @@
 import type { Picture } from 'atomsmith';
-import { wrap } from 'comlink';
 
 import { greyImage } from '../ui/raster';
 import type { Size } from '../ui/use-size';
-import type { Jobs } from './worker';
-
-export const pictureWorker = wrap<Jobs>(
-  new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
-);
 
 export interface Spot {
   x: number;

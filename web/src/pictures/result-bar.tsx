@@ -6,7 +6,7 @@ import { useTask, type Task } from '../state/task';
 import { Figures } from '../ui/card';
 import { saveFile } from '../ui/download';
 import { Notice } from '../ui/notice';
-import { pictureWorker } from './pixels';
+import { pictureWorker } from './picture-worker';
 
 interface Props {
   task: Task<{ progress: Progress; image: ImageData }>;

@@ -48,13 +48,13 @@ Planes first_estimate(const arrays::Region& noisy, const Plane& deviations,
                       const Matrix<float>& dictionary, const FirstEstimate& first, const Job& job) {
   const int size = patch_size(dictionary);
   const int step = std::clamp(size / 2, 1, first.step);
-  const PatchCoder coder(dictionary, size, {.max_residual = first.bound * size}, job.standstill());
+  const PatchCoder coder(dictionary, size, {.max_residual = first.bound * size}, job.at_start());
   Planes estimate;
   for (const Plane& plane : noisy.planes) {
     const Job own = job.nth_part(std::ssize(estimate), noisy.channels());
     Residuals residuals = coder.cover(plane, noisy.box, step, own, &deviations);
     Plane& result = estimate.emplace_back(std::move(residuals.sums[0]));
-    arrays::for_each_band(plane.rows(), own.part(1, 1), [&](int top, int height) {
+    arrays::for_each_band(plane.rows(), own.at_end(), [&](int top, int height) {
       result.middleRows(top, height) = (plane - result / residuals.count).middleRows(top, height);
     });
   }

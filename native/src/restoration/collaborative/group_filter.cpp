@@ -9,15 +9,15 @@
 #define HWY_TARGET_INCLUDE "restoration/collaborative/group_filter.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/columns-inl.h"
+#include "simd/columns-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace atomsmith::restoration::HWY_NAMESPACE {
 namespace {
 
-using namespace kernels::HWY_NAMESPACE;
+using namespace simd::HWY_NAMESPACE;
 using namespace columns;
-using kernels::Buffer;
+using simd::Buffer;
 
 /// The atoms are the Lanczos vectors of PPᵀ. They span its leading eigenvectors almost as soon as
 /// those would, their number follows the group's content, and they make T tridiagonal.
@@ -29,8 +29,7 @@ class LanczosFilter final : public GroupFilter {
     for (float& weight : start_) weight = static_cast<float>(random.uniform() - 0.5);
   }
 
-  HWY_NOINLINE int filter(const GroupStrips& strips, const int* offsets,
-                          float variance) override {
+  HWY_NOINLINE int filter(const GroupStrips& strips, const int* offsets, float variance) override {
     shift_ = variance * rule_.ridge * static_cast<float>(count_);
     bound_ = variance * rule_.bound * static_cast<float>(count_);
     const float energy =

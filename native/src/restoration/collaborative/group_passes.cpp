@@ -14,7 +14,7 @@ namespace atomsmith::restoration {
 namespace {
 
 using namespace arrays;
-using kernels::Buffer;
+using simd::Buffer;
 
 /// No estimate strays further from the noisy picture, so no fault can grow from pass to pass.
 constexpr float kFarthest = 8;
@@ -23,11 +23,11 @@ constexpr float kFarthest = 8;
 class Stack {
  public:
   /// `planes` of zeros. The memory only ever grows.
-  Stack(Index planes, const Box& part, kernels::Scratch<float>& memory, const Job& job)
+  Stack(Index planes, const Box& part, simd::Scratch<float>& memory, const Job& job)
       : rows_(part[kY].size),
         cols_(part[kX].size),
         // An odd number of cache lines, so that the rows spread over all cache sets.
-        stride_(kernels::padded<float>(cols_ + kMaxPatchWidth) | kernels::padded<float>(1)) {
+        stride_(simd::padded<float>(cols_ + kMaxPatchWidth) | simd::padded<float>(1)) {
     values_ = memory.at_least(planes * rows_ * stride_);
     for_each_band(planes * rows_, job,
                   [&](int top, int height) { std::fill_n(at(0, 0, top), height * stride_, 0.0F); });
@@ -86,7 +86,7 @@ Buffer<float> patch_window(int width, int length, float taper) {
 class Refiner {
  public:
   Refiner(const Region& noisy, const Plane& deviations, Planes& estimate,
-          kernels::Scratch<float>& memory, const Job& job)
+          simd::Scratch<float>& memory, const Job& job)
       : noisy_(noisy.planes),
         part_(noisy.box),
         deviations_(deviations),
@@ -96,7 +96,7 @@ class Refiner {
 
   /// Returns the number of atoms that its groups took.
   Index run(const Pass& pass, const Tuning& tuning, int index, const Job& job) {
-    for_each_band(part_[kY].size, job.standstill(), [&](int top, int height) {
+    for_each_band(part_[kY].size, job.at_start(), [&](int top, int height) {
       for (int y = top; y < top + height; ++y) mix_inputs(tuning.blend, y);
     });
     const Pass::Geometry& geometry = pass.geometry;
@@ -116,7 +116,7 @@ class Refiner {
                   [&](const Box& tile, int worker, const Job& own) {
                     atoms += filter_tile(sweep, tile, workers_[worker], own);
                   });
-    for_each_band(part_[kY].size, job.part(1, 1), [&](int top, int height) {
+    for_each_band(part_[kY].size, job.at_end(), [&](int top, int height) {
       for (int y = top; y < top + height; ++y) update_estimate(tuning.blend.gain, y);
     });
     return atoms;
@@ -175,7 +175,7 @@ class Refiner {
         width, across.window_start(tile[kX].end() - 1) + across.window + width - 1 - left,
         down.window_start(tile[kY].end() - 1) + down.window + sweep.patch_height - 1 - top};
     const GroupStrips strips = strips_of(layout, left, top, worker);
-    const Index stride = kernels::padded<std::int32_t>(layout.cols);
+    const Index stride = simd::padded<std::int32_t>(layout.cols);
     worker.guide.resize(stride * layout.rows);
     for (int y = 0; y + 1 < layout.rows; ++y) {
       pair_up(guide_.at(0, left, top + y), guide_.at(0, left, top + y + 1), layout.cols,
@@ -257,9 +257,9 @@ Tuning tuning_of(const Pass& pass, float correlation) {
 }  // namespace
 
 Index refine(const Region& noisy, const Plane& deviations, Planes& estimate,
-             std::span<const Pass> passes, float correlation, kernels::Scratch<float>& memory,
+             std::span<const Pass> passes, float correlation, simd::Scratch<float>& memory,
              const Job& job) {
-  Refiner refiner(noisy, deviations, estimate, memory, job.standstill());
+  Refiner refiner(noisy, deviations, estimate, memory, job.at_start());
   const int count = static_cast<int>(passes.size());
   Index atoms = 0;
   for (int i = 0; i < count; ++i) {

@@ -4,8 +4,8 @@
 
 #include "arrays/region.h"
 #include "base/job.h"
-#include "kernels/padded.h"
 #include "restoration/collaborative/recipe.h"
+#include "simd/padded.h"
 
 namespace atomsmith::restoration {
 
@@ -19,7 +19,7 @@ inline constexpr int kMinRefinedSide = 32;
 /// Returns the number of atoms in all groups, which the time follows. Passing the same `memory` for
 /// each section saves touching fresh pages, a tenth of a quick pass.
 Index refine(const arrays::Region& noisy, const arrays::Plane& deviations, arrays::Planes& estimate,
-             std::span<const Pass> passes, float correlation, kernels::Scratch<float>& memory,
+             std::span<const Pass> passes, float correlation, simd::Scratch<float>& memory,
              const Job& job);
 
 }  // namespace atomsmith::restoration

@@ -16,7 +16,13 @@ inline constexpr int kTileMargin = 8;
 void smooth_tile(arrays::Planes& planes, const Holes& holes);
 
 /// Improves that guess with a dictionary that starts as the DCT, and if asked to is `learned` from
-/// the planes themselves. The job is only reported to.
+/// the planes themselves. Each round codes some patches, and moves the missing pixels to the mean
+/// of their estimates, while the threshold on coefficients falls:
+///
+///   w ← argmin ‖x − Dw‖² + threshold²·‖w‖₀,   x ← x + over_relaxation·(Dw − x) in the holes
+///
+/// Cost: about one code for each pixel near a hole. The method is our own, and closest to the
+/// iterated denoising of Guleryuz (2006). The job is only reported to.
 void refine_tile(arrays::Planes& planes, const Holes& holes, bool learned,
                  const InpaintingSchedule& schedule, std::uint64_t seed, const Job& job);
 

@@ -6,9 +6,9 @@
 #include "arrays/gaps.h"
 #include "base/quantile.h"
 #include "base/random.h"
-#include "kernels/eigen.h"
-#include "kernels/product.h"
 #include "linalg/dct.h"
+#include "simd/eigen.h"
+#include "simd/product.h"
 
 namespace atomsmith::restoration {
 namespace {
@@ -18,8 +18,8 @@ using arrays::kX;
 using arrays::kY;
 using arrays::Plane;
 
-/// Runs of blocks side by side, at random heights. Their steps are odd, so that the blocks meet
-/// the grid of a JPEG in every way.
+/// Runs of blocks side by side, at random heights. Their steps are odd, so that the blocks meet the
+/// grid of a JPEG in every way.
 struct Runs {
   std::vector<Box> parts;
   int step;
@@ -49,9 +49,9 @@ Runs choose_runs(const Box& box, double known_share) {
 }
 
 /// The DCT of a block as one matrix, less its first row.
-kernels::Padded<float> block_dct(bool inverse) {
+simd::Padded<float> block_dct(bool inverse) {
   const Matrix<float> dct = linalg::dct_matrix(kBlockSide);
-  kernels::Padded<float> transform(kBlockSize, kBlockSize);
+  simd::Padded<float> transform(kBlockSize, kBlockSize);
   for (int i = 0; i < kBlockSize; ++i) {
     for (int k = 1; k < kBlockSize; ++k) {
       (inverse ? transform(i, k) : transform(k, i)) =
@@ -61,11 +61,11 @@ kernels::Padded<float> block_dct(bool inverse) {
   return transform;
 }
 
-Plane transformed(Plane blocks, const kernels::Padded<float>& transform) {
-  kernels::Padded<float> tile(kBlockSize, kernels::kTile);
-  for (Index first = 0; first < blocks.rows(); first += kernels::kTile) {
-    const Index count = std::min(kernels::kTile, blocks.rows() - first);
-    kernels::multiply(transform, {&blocks(first, 0), 1, kBlockSize}, count, tile.col(0));
+Plane transformed(Plane blocks, const simd::Padded<float>& transform) {
+  simd::Padded<float> tile(kBlockSize, simd::kTile);
+  for (Index first = 0; first < blocks.rows(); first += simd::kTile) {
+    const Index count = std::min(simd::kTile, blocks.rows() - first);
+    simd::multiply(transform, {&blocks(first, 0), 1, kBlockSize}, count, tile.col(0));
     for (Index n = 0; n < count; ++n) std::copy_n(tile.col(n), kBlockSize, &blocks(first + n, 0));
   }
   return blocks;
@@ -143,7 +143,7 @@ Blocks sample_blocks(const arrays::Pyramid& pyramid, int level, std::span<const 
     for (Index c = 0; c < channels; ++c) cut_blocks(run.planes[c], runs, first, blocks.channels[c]);
     first += in_each;
   }
-  const kernels::Padded<float> dct = block_dct(false);
+  const simd::Padded<float> dct = block_dct(false);
   for (Index c = 0; c < channels; ++c) {
     Plane& samples = blocks.channels[c];
     blocks.clipped.col(c) = clipped_shares(samples, tones[c]);

@@ -142,7 +142,7 @@ Flux denoise_with(const Raster& picture, const Matrix<float>& dictionary, const 
   std::vector<Units> units = units_of(tones_of(picture));
   for (Units& each : units) each = {each.origin, settings.sigma, kNoiseReach};
   const int size = patch_size(dictionary);
-  const PatchCoder coder(dictionary, size, coding(1, dictionary.rows()), job.standstill());
+  const PatchCoder coder(dictionary, size, coding(1, dictionary.rows()), job.at_start());
   // The noisy pixel, which has no residual, counts as this many estimates.
   const auto trust = static_cast<float>(std::min(kTrust / settings.sigma_in_levels(), 1e30));
   Flux flux;
@@ -155,7 +155,7 @@ Flux denoise_with(const Raster& picture, const Matrix<float>& dictionary, const 
       region.planes[p] = residuals.sums[0] / (trust + residuals.count);
     }
     from_opponent(region.planes);
-    flux += picture.subtract(region, section, units, target, own.part(1, 1));
+    flux += picture.subtract(region, section, units, target, own.at_end());
   });
   return flux;
 }
