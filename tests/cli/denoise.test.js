@@ -85,7 +85,7 @@ test.for([
 test.for(['|u1', '<u2', '<i2', '<i8'])('low counts in %s need --float', (type, { cli }) => {
   const { uniform } = random(4);
   const rates = mapDeep(clean, (value) => value / 600);
-  const counts = mapDeep(rates, (rate) => Number(uniform() < rate));
+  const counts = mapDeep(rates, (rate) => times(8, uniform).filter((u) => u < rate / 8).length);
   cli.save('in.npy', counts, type);
   expect(cli.refuse('denoise in.npy -o out.npy', 2)).toMatch(/--float .*flux/);
   expect(cli.refuse('denoise in.npy -o out.png --float')).toContain('floats');

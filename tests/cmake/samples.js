@@ -25,6 +25,7 @@ export async function writeSamples(workspace) {
   workspace.succeed('mkdir photos set12');
   for (const [name, rows] of Object.entries({
     'noisy.png': grainy,
+    'counts.tif': grainy,
     'photos/a.png': grainy,
     'photos/b.png': grainy,
     'set12/01.png': clean,

@@ -85,7 +85,8 @@ describe('denoise', () => {
 
   test('returns floats when asked, and asks for them where rounding loses the flux', async () => {
     const next = random(5);
-    const counts = picture(Uint8ClampedArray, 96, 80, 1, (x) => next() < 0.1 + x / 500);
+    const photons = (rate) => Array.from({ length: 8 }, next).filter((u) => u < rate / 8).length;
+    const counts = picture(Uint8ClampedArray, 96, 80, 1, (x) => photons(0.1 + x / 500));
     await expectRefusal(denoise(counts), 'float', 'flux');
     const { image } = await denoise(counts, { float: true });
     expect(image.data).toBeInstanceOf(Float32Array);

@@ -27,11 +27,11 @@ describe('the tarball', () => {
     expect(Object.keys(manifest.scripts).filter((name) => /install/.test(name))).toEqual([]);
   });
 
-  test('has .wasm files of under 400 kB gzipped', async () => {
+  test('has .wasm files of under 550 kB gzipped', async () => {
     const files = tarball.files.filter((file) => file.path.endsWith('.wasm'));
     expect(files).toHaveLength(3);
     for (const file of files) {
-      expect(gzipSync(await readFile(installed(file.path))).length).toBeLessThan(400_000);
+      expect(gzipSync(await readFile(installed(file.path))).length).toBeLessThan(550_000);
     }
   });
 

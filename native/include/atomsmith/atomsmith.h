@@ -23,3 +23,4 @@
 #include "atomsmith/rounding.h"
 #include "atomsmith/signals.h"
 #include "atomsmith/synthetic.h"
+#include "atomsmith/text.h"
