@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 add_executable(atomsmith_bench EXCLUDE_FROM_ALL ${sources})
 target_include_directories(atomsmith_bench PRIVATE "${PROJECT_SOURCE_DIR}/native/src")
 target_link_libraries(atomsmith_bench PRIVATE
-  atomsmith benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO)
+  atomsmith_files benchmark::benchmark hwy::hwy nlohmann_json::nlohmann_json OpenImageIO::OpenImageIO)
 target_compile_definitions(atomsmith_bench PRIVATE
   ATOMSMITH_SAMPLES="${PROJECT_SOURCE_DIR}/web/public/samples")
 # All that is timed is in the library.

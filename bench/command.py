@@ -26,7 +26,8 @@ def timed(recipe: Recipe, *arguments: str | Path) -> float:
 
 def error_under_omp(recipe: Recipe, dictionary: Array) -> float:
     """Everyone's dictionaries are scored by the same coder."""
-    signals, codes = recipe["signals"], recipe.folder / "scored.mtx"
+    signals = recipe["unseen" if "unseen" in recipe.arrays else "signals"]
+    codes = recipe.folder / "scored.mtx"
     line = [COMMAND, "encode", saved(recipe, "signals", signals), "-o", codes, "--json"]
     line += ["--dictionary", saved(recipe, "scored", dictionary)]
     line += [f"--sparsity={recipe.options['sparsity']}"]

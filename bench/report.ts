@@ -133,6 +133,24 @@ function realNoiseTables(results: Results): string {
   ].join('\n\n');
 }
 
+/** Empty without the real signals. */
+function realSignalsTable(results: Results): string {
+  const sets = results.measurements.flatMap(
+    ({ job }) => /^learn\/auto\/signals\/(.*)/.exec(job)?.[1] ?? [],
+  );
+  if (sets.length === 0) return '';
+  const row = (title: string, algorithm: string, runner = 'native'): string[] => [
+    title,
+    ...sets.map((set) => {
+      const each = find(results, `learn/${algorithm}/signals/${set}`, runner);
+      return each ? `${formatQuality(each)} in ${formatSeconds(each.seconds)}` : '';
+    }),
+  ];
+  const ours = ['auto', 'odl', 'ksvd'].map((name) => row(`\`${name}\``, name));
+  const rows = [...ours, row('scikit-learn', 'odl', 'scikit-learn')];
+  return `Measured on ${hardware(results)}.\n\n${table(['', ...sets], rows)}`;
+}
+
 function hardware({ machine, measurements }: Results): string {
   const simd = measurements.find((each) => each.simd)?.simd?.replace('AVX3', 'AVX-512');
   return simd ? `${machine}, ${simd}` : machine;
@@ -155,6 +173,7 @@ export function sections(results: Results): Record<string, string> {
   return {
     machine: machine(results),
     real: realNoiseTables(results),
+    signals: realSignalsTable(results),
     native: nativeTable(results),
     comparisons: comparisonTable(results),
     ahead: peersAhead(results),

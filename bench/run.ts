@@ -16,7 +16,7 @@ const usage = `usage: npm run bench -- [FILTER] [--runners FILTER] [--images DIR
   FILTER     a regular expression for the jobs, such as 'encode/omp/64x256|package'
   --runners  one for those who repeat the native jobs, such as 'spams|node'
   --images   a folder that holds set12/ and kodak24/, to use in place of the samples
-  --real     a folder that holds the sets of real noisy and clean pictures
+  --real     a folder that holds the sets of real noisy and clean pictures, and signals/
   --docs     write the tables and the chart into docs/performance.md
   --table    only this one of them, such as real
   --list     only name the jobs
@@ -111,7 +111,8 @@ if (help) {
   process.exit();
 }
 if (images) process.env.ATOMSMITH_IMAGES = folderWith(['set12', 'kodak24'], '--images', images);
-if (real) process.env.ATOMSMITH_REAL = folderWith(Object.keys(realSets), '--real', real);
+if (real)
+  process.env.ATOMSMITH_REAL = folderWith([...Object.keys(realSets), 'signals'], '--real', real);
 const allJobs = [...listJobs()];
 const jobs = allJobs.filter(([job]) => filter.test(job));
 if (list) {

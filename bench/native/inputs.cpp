@@ -18,8 +18,6 @@ namespace fs = std::filesystem;
 
 const char* images_folder() { return std::getenv("ATOMSMITH_IMAGES"); }
 
-const char* real_folder() { return std::getenv("ATOMSMITH_REAL"); }
-
 template <Sample T = float>
 Image<T> read_picture(const fs::path& path) {
   const auto file = OIIO::ImageInput::open(path.string());
@@ -91,7 +89,7 @@ std::vector<Image<float>> standard_set(const std::string& name) {
   return pictures;
 }
 
-bool has_real_pairs() { return real_folder() != nullptr; }
+const char* real_folder() { return std::getenv("ATOMSMITH_REAL"); }
 
 std::vector<Pair> real_pairs(const std::string& set) {
   std::vector<Pair> pairs;

@@ -48,8 +48,8 @@ Image<float> grey_picture();
 /// Every picture of set12 or kodak24.
 std::vector<Image<float>> standard_set(const std::string& name);
 
-/// Whether ATOMSMITH_REAL names a folder with the sets of real noisy and clean pictures.
-bool has_real_pairs();
+/// The folder of real pictures and signals, or null if none was given.
+const char* real_folder();
 
 struct Pair {
   Image<std::uint8_t> noisy;

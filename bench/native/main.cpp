@@ -92,6 +92,7 @@ int main(int argc, char** argv) {
   atomsmith::bench::add_learning();
   atomsmith::bench::add_imaging();
   atomsmith::bench::add_real_noise();
+  atomsmith::bench::add_real_signals();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

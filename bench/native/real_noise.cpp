@@ -72,7 +72,7 @@ void add_blur(const std::string& set) {
 }  // namespace
 
 void add_real_noise() {
-  if (!has_real_pairs()) return;
+  if (real_folder() == nullptr) return;
   for (const char* set : {"cameras-cc", "cameras-polyu", "microscopes-fmd"}) {
     for (const Preset preset : {Preset::kFast, Preset::kBalanced, Preset::kBest}) {
       add_real_denoising(preset, set, kOneThread);

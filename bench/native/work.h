@@ -41,5 +41,6 @@ void add_coding();
 void add_learning();
 void add_imaging();
 void add_real_noise();
+void add_real_signals();
 
 }  // namespace atomsmith::bench

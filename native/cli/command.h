@@ -34,6 +34,7 @@ Command encode_command();
 Command reconstruct_command();
 Command learn_command();
 Command blocks_command();
+Command impute_command();
 Command denoise_command();
 Command inpaint_command();
 Command recovery_experiment();

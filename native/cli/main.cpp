@@ -57,8 +57,9 @@ ExitStatus run(const Command& command, CommonOptions& common) {
 
 ExitStatus run(int count, const char* const* words) {
   std::vector commands{encode_command(),      reconstruct_command(), learn_command(),
-                       blocks_command(),      denoise_command(),     inpaint_command(),
-                       recovery_experiment(), blocks_experiment(),   denoising_experiment()};
+                       blocks_command(),      impute_command(),      denoise_command(),
+                       inpaint_command(),     recovery_experiment(), blocks_experiment(),
+                       denoising_experiment()};
   CommonOptions common;
   for (Command& command : commands) common.describe(command.flags);
 

@@ -177,3 +177,29 @@ describe('a checkpoint', () => {
     expect(cli.refuse(`${words} --resume`)).toMatch(/state cannot be resumed: .*damaged/);
   });
 });
+
+test('reports the error on held-out signals', ({ cli }) => {
+  cli.save('X.npy', signals, '<f4');
+  const { history, holdoutError } = cli.run(
+    'learn X.npy -o D.npy --atoms 30 --sparsity 3 --holdout 0.1',
+  );
+  expect(holdoutError).toBe(history.at(-1).holdoutError);
+  expect(holdoutError).toBeLessThan(history[0].holdoutError);
+});
+
+test('refuses to resume on other signals, or while another run has the checkpoint', ({ cli }) => {
+  cli.save('X.npy', signals, '<f4');
+  cli.save('Y.npy', signals.slice(1), '<f4');
+  const options = '-o D.npy --atoms 30 --sparsity 3 --checkpoint state --resume';
+  cli.run(`learn X.npy ${options} --epochs 2`);
+  expect(cli.refuse(`learn Y.npy ${options} --epochs 4`, 1)).toContain('other signals');
+  const { status, stderr } = cli.shell(
+    `flock .state.lock atomsmith learn Y.npy ${options} --stream`,
+  );
+  expect([status, stderr]).toEqual([1, expect.stringContaining('in use by another run')]);
+});
+
+test('refuses a recording with one axis', ({ cli }) => {
+  cli.save('X.npy', signals.flat(), '<f4');
+  expect(cli.refuse('learn X.npy -o D.npy', 1)).toContain('windows');
+});

@@ -105,25 +105,34 @@ TEST(Checkpoint, AVersion1FileOpensWholeAndGoesOn) {
 }
 
 // Each file is from release 0.2.0, in double: 4 atoms, sparsity 1, on the first 60 signals.
-TEST(Checkpoint, EveryKindOfStateInVersion2GoesOnAsIfNeverStored) {
+TEST(Checkpoint, AStreamOfVersion2GoesOnAsIfNeverStored) {
   const Dense first = kSignals.leftCols(60);
   const auto stored = [](const std::string& name) {
     return Learner<double>::load(stored_bytes("version2_" + name + ".checkpoint"));
   };
-  for (const char* name : {"odl", "pure", "auto"}) {
+  for (const char* name : {"odl", "pure"}) {
     Learner<double> learner = stored(std::string(name) + "_stream");
     Learner<double> fresh(learner.options());
     fresh.partial_fit(first);
     for (auto* each : {&learner, &fresh}) each->partial_fit(kSignals);
     EXPECT_LT(distance(learner.dictionary(), fresh.dictionary()), 1e-6) << name;
   }
-  for (const char* phase : {"settling", "converged"}) {
-    Learner<double> learner = stored(phase);
-    EXPECT_EQ(learner.done(), phase == std::string("converged"));
+}
+
+TEST(Checkpoint, AutoOfVersion2OpensWholeAndGoesOn) {
+  const Dense first = kSignals.leftCols(60);
+  for (const auto& [phase, epochs] :
+       {std::pair("settling", 88U), {"converged", 96U}, {"auto_stream", 0U}}) {
+    auto learner =
+        Learner<double>::load(stored_bytes(std::string("version2_") + phase + ".checkpoint"));
+    const Learned<double> stored = learner.result();
+    EXPECT_EQ(stored.history.size(), epochs);
+    EXPECT_EQ(learner.done(), epochs == 96);
+    EXPECT_TRUE(learner.began_with(kSignals));
+    const double error = error_of(first, stored.dictionary, {.sparsity = 1});
+    if (epochs > 0) EXPECT_NEAR(error, stored.history.back().error, 1e-9);
     learner.fit(first);
-    const Learned<double> fresh = learn(first, learner.options());
-    EXPECT_EQ(learner.result().history.size(), fresh.history.size());
-    EXPECT_LT(distance(learner.dictionary(), fresh.dictionary), 1e-6) << phase;
+    EXPECT_LE(error_of(first, learner.dictionary(), {.sparsity = 1}), error + 1e-9) << phase;
   }
 }
 

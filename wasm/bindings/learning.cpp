@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "atomsmith/impute.h"
 #include "atomsmith/learn.h"
 #include "call.h"
 
@@ -15,6 +16,17 @@ template <class T>
 val learn_dictionary(Call& call) {
   const auto options = call.options<LearnOptions>();
   return to_js(learn(*CallSignals<T>(call), options, call.execution()));
+}
+
+template <class T>
+val impute_signals(Call& call) {
+  const auto options = call.options<ImputeOptions>();
+  Matrix<T> table = call["signals"].matrix<T>();
+  if (!call["mask"].absent()) {
+    const Mask missing = call["mask"].mask(table.rows(), table.cols());
+    table = (missing.array() != 0).select(std::numeric_limits<T>::quiet_NaN(), table);
+  }
+  return to_js(impute(table, options, call.execution()));
 }
 
 val make_dct(Call& call) {
@@ -97,6 +109,7 @@ val learner_result(Call& call) {
 
 EMSCRIPTEN_BINDINGS(learning) {
   expose<learn_dictionary<float>, learn_dictionary<double>>("learn");
+  expose<impute_signals<float>, impute_signals<double>>("impute");
   expose<make_dct>("overcompleteDct");
   expose<create_learner>("createLearner");
   expose<restore_learner>("restoreLearner");

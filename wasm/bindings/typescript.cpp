@@ -8,6 +8,7 @@
 
 #include "atomsmith/denoising_experiment.h"
 #include "atomsmith/error.h"
+#include "atomsmith/impute.h"
 #include "atomsmith/inpaint.h"
 #include "atomsmith/learn.h"
 #include "atomsmith/text.h"
@@ -98,6 +99,7 @@ void print_types() {
   declare.options<CodingOptions>("CodingOptions");
   declare.options<StructureOptions>("StructureOptions");
   declare.options<LearnOptions>("LearnOptions");
+  declare.options<ImputeOptions>("ImputeOptions");
   declare.options<DenoiseCallOptions>("DenoiseOptions");
   declare.options<InpaintOptions>("InpaintOptions");
   declare.options<DrawOptions>("ProblemOptions");
@@ -113,6 +115,7 @@ void print_types() {
   declare.result<AlgorithmInfo>("AlgorithmInfo");
   declare.result<EpochReport>("EpochReport");
   declare.result<Learned<float>>("Learned<T extends Floats = Floats>", "T");
+  declare.result<Imputed<float>>("Imputed<T extends Floats = Floats>", "T");
   declare.result<Problem>("Problem");
   declare.result<Recovery>("Recovery");
   declare.result<Trial>("Trial");

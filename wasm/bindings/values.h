@@ -134,6 +134,7 @@ val to_js(const Codes<T>& codes) {
   object.set("indptr", typed_array<std::int32_t>(codes.indptr));
   object.set("indices", typed_array<std::int32_t>(codes.indices));
   object.set("values", typed_array<T>(codes.values));
+  object.set("unmet", typed_array<std::int32_t>(codes.unmet));
   object.set("rows", codes.count());
   object.set("cols", codes.atoms);
   return object;

@@ -1,6 +1,6 @@
 import { call } from './call.js';
 import type { Control } from './call.js';
-import type { Codes, Floats, Masked, Matrix } from './data.js';
+import type { Codes, Encoded, Floats, Masked, Matrix } from './data.js';
 import type { CodingOptions, StructureOptions } from './described.js';
 
 /**
@@ -14,7 +14,7 @@ export function encode<T extends Floats>(
   signals: Matrix<T>,
   dictionary: Matrix,
   options: CodingOptions & Masked & Control = {},
-): Promise<Codes<T>> {
+): Promise<Encoded<T>> {
   return call('encode', { signals, dictionary }, options, { inputs: ['mask'] });
 }
 

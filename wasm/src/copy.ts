@@ -20,21 +20,20 @@ function takeSpare(bytes: number): ArrayBuffer | undefined {
   return at < 0 ? undefined : spares.splice(at, 1)[0]?.deref();
 }
 
-function copyArray(array: ArrayBufferView): unknown {
+function copyArray(array: ArrayBufferView, argument: string): unknown {
   // By its tag, as the array may be a Node Buffer or come from another frame.
   const type = Reflect.get(array, Symbol.toStringTag) as 'Uint8Array' | 'DataView';
   if (type === 'DataView') return new DataView(new ArrayBuffer(0));
   if (array.byteLength > maxBytes) throw new OutOfMemoryError();
   const spare = takeSpare(array.byteLength);
-  if (spare) {
+  try {
+    if (!spare) return new globalThis[type](array as Uint8Array);
     const copy = new globalThis[type](spare);
     copy.set(array as Uint8Array);
     return copy;
-  }
-  try {
-    return new globalThis[type](array as Uint8Array);
   } catch (error) {
-    throw error instanceof RangeError ? new OutOfMemoryError() : error;
+    if (error instanceof RangeError) throw new OutOfMemoryError();
+    throw new InvalidArgumentError(argument, 'has a buffer that is detached, as after a transfer');
   }
 }
 
@@ -43,10 +42,10 @@ function copy(value: unknown, name: string): unknown {
     throw new InvalidArgumentError(name, `is a ${typeof value}, which this call does not take`);
   }
   if (typeof value !== 'object' || value === null) return value;
-  if (ArrayBuffer.isView(value)) return copyArray(value);
+  if (ArrayBuffer.isView(value)) return copyArray(value, name);
   if (Array.isArray(value)) return value.map((element) => copy(element, name));
   // A matrix or picture may be an instance of any class, with getters and members of its own.
-  const fields = copyFields(value, 'data' in value ? gridKeys : Object.keys(value));
+  const fields = copyFields(value, 'data' in value ? gridKeys : Object.keys(value), name);
   // Its class does not travel, but a refusal should say that it was a Blob, say.
   return { ...fields, constructor: { name: Object.prototype.toString.call(value).slice(8, -1) } };
 }
@@ -55,6 +54,12 @@ function copy(value: unknown, name: string): unknown {
  * Plain data with arrays of its own, fit to move to a worker. The caller may reuse what it passed
  * at once, and a view of a large buffer costs only its own size.
  */
-export function copyFields(object: object, keys = Object.keys(object)): Record<string, unknown> {
-  return Object.fromEntries(keys.map((key) => [key, copy(Reflect.get(object, key), key)]));
+export function copyFields(
+  object: object,
+  keys = Object.keys(object),
+  argument?: string,
+): Record<string, unknown> {
+  return Object.fromEntries(
+    keys.map((key) => [key, copy(Reflect.get(object, key), argument ?? key)]),
+  );
 }

@@ -20,6 +20,14 @@ export interface Codes<T extends Floats = Floats> {
   cols: number;
 }
 
+export interface Encoded<T extends Floats = Floats> extends Codes<T> {
+  /**
+   * The signals whose code is not what was asked for: it misses `maxResidual` because the atoms or
+   * the precision do not allow it, or is not the lasso's minimum. Nearly always empty.
+   */
+  unmet: Int32Array;
+}
+
 export type Bytes = Uint8Array | Uint8ClampedArray;
 export type Samples = Bytes | Uint16Array | Floats;
 

@@ -42,7 +42,11 @@ struct Encode {
     Outputs outputs;
     const auto writer = create_code_file<T>(outputs.add(output), data.count(), atoms.cols());
     Index nonzeros = 0;
+    Index coded = 0;
+    std::vector<Index> unmet;
     const auto save = [&](const Codes<T>& codes) {
+      for (const Index n : codes.unmet) unmet.push_back(coded + n);
+      coded += codes.count();
       nonzeros += std::ssize(codes.values);
       session.stopwatch().paused([&] { writer->write(codes); });
     };
@@ -56,7 +60,16 @@ struct Encode {
     });
     writer->finish();
     outputs.commit();
-    return {.json = {{"signals", data.count()}, {"atoms", atoms.cols()}, {"nonzeros", nonzeros}},
+    if (!unmet.empty()) {
+      session.remark(
+          fmt::format("{} of {} codes miss {}, first that of signal {}; --json lists them as unmet",
+                      unmet.size(), coded,
+                      coding.max_residual ? "--max-residual" : "the lasso's minimum", unmet[0]));
+    }
+    return {.json = {{"signals", data.count()},
+                     {"atoms", atoms.cols()},
+                     {"nonzeros", nonzeros},
+                     {"unmet", unmet}},
             .text = fmt::format("Coded {} signals with {} non-zero coefficients.\n", data.count(),
                                 nonzeros)};
   }

@@ -7,6 +7,7 @@
 
 #include "atom_sheet.h"
 #include "command.h"
+#include "files/lock.h"
 #include "files/signal_file.h"
 #include "outputs.h"
 #include "report.h"
@@ -59,9 +60,12 @@ std::string summarize(const Learned<T>& learned) {
                                  std::ranges::count(learned.usage, 0.0));
   if (learned.history.empty()) return text;
   const EpochReport& last = learned.history.back();
-  return text + fmt::format("{} at epoch {}, with error {:.4g} and {:.3g} atoms in a code.\n",
-                            learned.stop_reason == StopReason::kConverged ? "Converged" : "Stopped",
-                            last.epoch, last.error, last.sparsity);
+  text += fmt::format("{} at epoch {}, with error {:.4g} and {:.3g} atoms in a code.\n",
+                      learned.stop_reason == StopReason::kConverged ? "Converged" : "Stopped",
+                      last.epoch, last.error, last.sparsity);
+  if (!learned.holdout_error) return text;
+  return text +
+         fmt::format("The error on the held-out signals is {:.4g}.\n", *learned.holdout_error);
 }
 
 struct Learn {
@@ -92,6 +96,11 @@ struct Learn {
     session.flags().require_extension("blocksOutput", {".npy"});
     if (resume && !checkpoint) throw UsageError("--resume needs --checkpoint");
     if (stream && options.epochs) throw UsageError("--stream makes one pass, so omit --epochs");
+    if (!stream && NpyReader(signals).shape().size() == 1) {
+      throw FileError(signals,
+                      "has one axis, so it is a single signal. To learn from a recording, cut it "
+                      "into windows, one in each row");
+    }
     if (picture) check_format(*picture, {});
     return with_precision_of(signals, [&]<class T>(T) { return run<T>(session); });
   }
@@ -99,6 +108,8 @@ struct Learn {
   template <class T>
   Report run(Session& session) const {
     SignalFile<T> file(signals, mask);
+    std::optional<FileLock> lock;
+    if (checkpoint && !std::filesystem::is_other(*checkpoint)) lock.emplace(*checkpoint);
     Learner<T> learner = start<T>(session);
     if (blocks_output && !learner.options().structure.block_size &&
         learner.options().coding.blocks.empty()) {
@@ -108,7 +119,14 @@ struct Learn {
       const Signals<T> data = file.streamed(session.stopwatch());
       session.compute([&](const Execution& execution) { learner.partial_fit(data, execution); });
     } else {
-      fit(learner, file.held_if_small(session.stopwatch()), session);
+      const Signals<T> data = file.held_if_small(session.stopwatch());
+      if (checkpoint && learner.started() && !learner.began_with(data)) {
+        throw FileError(*checkpoint,
+                        "was learned from other signals than those of {}; to go on with "
+                        "new signals, give its dictionary as --init",
+                        signals.string());
+      }
+      fit(learner, data, session);
       keep(learner);
     }
 

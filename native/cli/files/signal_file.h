@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "atomsmith/signals.h"
@@ -38,6 +39,13 @@ class SignalFile {
     held_ = load_matrix<T>(values_);
     if (!mask_) return held_;
     return {held_, load_matrix<std::uint8_t>(*mask_)};
+  }
+
+  Matrix<T> with_nan_where_masked() {
+    Matrix<T> all = load_matrix<T>(values_);
+    if (!mask_) return all;
+    return (load_matrix<std::uint8_t>(*mask_).array() != 0)
+        .select(std::numeric_limits<T>::quiet_NaN(), all);
   }
 
  private:

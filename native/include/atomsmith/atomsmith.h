@@ -15,6 +15,7 @@
 #include "atomsmith/error.h"
 #include "atomsmith/execution.h"
 #include "atomsmith/image.h"
+#include "atomsmith/impute.h"
 #include "atomsmith/inpaint.h"
 #include "atomsmith/learn.h"
 #include "atomsmith/learn_options.h"

@@ -19,6 +19,10 @@ struct Codes {
   std::vector<std::int32_t> indices;
   std::vector<T> values;
 
+  /// The signals, in rising order, whose code is not what was asked for: it misses the residual
+  /// bound because the atoms or the precision do not allow it, or is not the lasso's minimum.
+  std::vector<std::int32_t> unmet;
+
   [[nodiscard]] Index count() const { return std::ssize(indptr) - 1; }
 
   /// W as an Eigen sparse matrix, without a copy.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct EpochReport {
   int epoch = 0;
   double error = 0;
   double sparsity = 0;
+  std::optional<double> holdout_error;
 
   void describe(auto&& field) {
     field("epoch", epoch, "Counted from 1.");
@@ -25,6 +27,8 @@ struct EpochReport {
           "Root-mean-square residual per value, as the epoch coded the signals. For auto, after "
           "the epoch and on a fixed sample.");
     field("sparsity", sparsity, "The mean number of atoms in a code.");
+    field("holdoutError", holdout_error,
+          "With holdout: that error on the signals that were set aside.");
   }
 };
 
@@ -39,6 +43,7 @@ struct Learned {
   std::vector<double> usage;
   double coherence = 0;
   double signals_seen = 0;
+  std::optional<double> holdout_error;
 
   void describe(auto&& field) {
     field("dictionary", dictionary, "The atoms, each of unit norm.");
@@ -49,6 +54,7 @@ struct Learned {
     field("usage", usage, "The share of signals that used each atom, in the last epoch or stream.");
     field("coherence", coherence, "The largest |cosine| between two atoms.");
     field("signalsSeen", signals_seen, "Signals learned from, over all epochs and chunks.");
+    field("holdoutError", holdout_error, "That of the last epoch.");
   }
 };
 
@@ -83,6 +89,11 @@ class Learner {
   /// Whether it has been given signals.
   [[nodiscard]] bool started() const;
   [[nodiscard]] bool done() const;
+
+  /// False if its epochs began with other signals or another mask. It reads all of them. True if it
+  /// cannot tell, as after a stream or from a checkpoint of version 1 or 2.
+  [[nodiscard]] bool began_with(const Signals<T>& signals) const;
+
   [[nodiscard]] const LearnOptions& options() const;
 
   /// Changes the total number of epochs, to take a finished or restored learner further.

@@ -78,6 +78,7 @@ struct LearnOptions {
   std::optional<int> batch_size;
   double step_size = 1;
   std::optional<int> regroup_period;
+  double holdout = 0;
 
   void describe(auto&& field) {
     field("atoms", atoms,
@@ -85,6 +86,8 @@ struct LearnOptions {
     coding.describe(field);
     field("algorithm", algorithm, "The learner.");
     field("epochs", epochs, "Passes over the data. By default 20, and auto stops by itself.");
+    field("holdout", holdout,
+          "The share of the signals to set aside, and to report the error on after each epoch.");
     field("init", init, "The dictionary to start from.");
     field("start", start, "Without init: start from the signals, or from the overcomplete DCT.");
     field("seed", seed, "Fixes every random choice.");
@@ -101,7 +104,7 @@ struct LearnOptions {
     field("regroupPeriod", regroup_period,
           "block-rls: the signals between two searches for the blocks.");
     field("window", window,
-          "The latest signals that block-rls, or a stream of PURE or auto, goes back to.");
+          "The past signals that block-rls, or a stream of PURE or auto, goes back to.");
     field("batchSize", batch_size, "Signals in a mini-batch of odl or auto.");
     field("stepSize", step_size, "The gradient step, as a share of a step that is always safe.");
   }

@@ -6,7 +6,7 @@
 
 namespace atomsmith::inline base {
 
-std::uint32_t crc32(std::span<const std::uint8_t> bytes) {
+std::uint32_t crc32(std::span<const std::uint8_t> bytes, std::uint32_t before) {
   // A JavaScript learner is saved and loaded in every call, so this takes 16 bytes a step. Table k
   // has the effect of a byte that k more follow.
   constexpr std::size_t kStep = 16;
@@ -22,11 +22,11 @@ std::uint32_t crc32(std::span<const std::uint8_t> bytes) {
     }
     return tables;
   }();
-  std::uint32_t crc = ~0U;
+  std::uint32_t crc = ~before;
   for (; bytes.size() >= kStep; bytes = bytes.subspan(kStep)) {
-    const std::uint32_t before = std::exchange(crc, 0);
+    const std::uint32_t carried = std::exchange(crc, 0);
     for (std::size_t i = 0; i < kStep; ++i) {
-      crc ^= kTables[kStep - 1 - i][(bytes[i] ^ (i < 4 ? before >> (8 * i) : 0)) & 0xff];
+      crc ^= kTables[kStep - 1 - i][(bytes[i] ^ (i < 4 ? carried >> (8 * i) : 0)) & 0xff];
     }
   }
   for (const std::uint8_t byte : bytes) crc = (crc >> 8) ^ kTables[0][(crc ^ byte) & 0xff];

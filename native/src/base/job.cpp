@@ -49,10 +49,18 @@ void Job::notify(const std::string& notice) const {
 
 void Job::for_each(std::ptrdiff_t count,
                    const std::function<void(std::ptrdiff_t, int)>& task) const {
-  parallel_for(count, threads_, [&](std::ptrdiff_t index, int worker) {
-    task(index, worker);
-    if (worker == 0) report(static_cast<double>(index + 1) / static_cast<double>(count));
-  });
+  parallel_for(
+      count, threads_,
+      [&](std::ptrdiff_t index, int worker) {
+        task(index, worker);
+        if (worker == 0) report(static_cast<double>(index + 1) / static_cast<double>(count));
+      },
+      [this] { report(1); });
+}
+
+void Job::poll(int worker, double fraction) const {
+  if (worker == 0) report(fraction);
+  if (loop_has_failed()) throw Cancelled();
 }
 
 }  // namespace atomsmith::inline base

@@ -53,6 +53,10 @@ class Job {
   void for_each(std::ptrdiff_t count,
                 const std::function<void(std::ptrdiff_t index, int worker)>& task) const;
 
+  /// For a long task of `for_each` to call now and then. Throws if the loop was cancelled or
+  /// failed.
+  void poll(int worker, double fraction) const;
+
  private:
   const Execution* execution_ = nullptr;
   const char* stage_ = "";

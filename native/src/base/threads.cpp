@@ -7,6 +7,8 @@
 #include <memory>
 #include <thread>
 
+#include "base/stopwatch.h"
+
 #ifdef __linux__
 #include <sched.h>
 #include <unistd.h>
@@ -48,19 +50,33 @@ class SharedLoop {
     try {
       for (std::ptrdiff_t index = next_++; index < count_; index = next_++) (*task_)(index, worker);
     } catch (...) {
-      next_ = count_;
-      if (!failed_.exchange(true)) failure_ = std::current_exception();
+      fail();
     }
     --working_;
   }
 
-  void finish() {
+  [[nodiscard]] bool has_failed() const { return failed_; }
+
+  void finish(const std::function<void()>& while_waiting) {
     // What is left is at most one task a helper, which is shorter than sleeping and waking.
-    while (working_ != 0) std::this_thread::yield();
+    for (Stopwatch waited; working_ != 0; std::this_thread::yield()) {
+      if (!while_waiting || failed_ || waited.seconds() < 0.02) continue;
+      try {
+        while_waiting();
+      } catch (...) {
+        fail();
+      }
+      waited = {};
+    }
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:
+  void fail() {
+    next_ = count_;
+    if (!failed_.exchange(true)) failure_ = std::current_exception();
+  }
+
   std::ptrdiff_t count_;
   const std::function<void(std::ptrdiff_t, int)>* task_;
   std::atomic<std::ptrdiff_t> next_ = 0;
@@ -69,7 +85,11 @@ class SharedLoop {
   std::exception_ptr failure_;
 };
 
+thread_local const SharedLoop* helped_loop = nullptr;
+
 }  // namespace
+
+bool loop_has_failed() { return helped_loop != nullptr && helped_loop->has_failed(); }
 
 int core_count() {
   static const int kCount = kHasThreads ? allowed_cores() : 1;
@@ -77,7 +97,8 @@ int core_count() {
 }
 
 void parallel_for(std::ptrdiff_t count, int threads,
-                  const std::function<void(std::ptrdiff_t, int)>& task) {
+                  const std::function<void(std::ptrdiff_t, int)>& task,
+                  const std::function<void()>& while_waiting) {
   if (!kHasThreads || threads == 1 || count <= 1) {
     for (std::ptrdiff_t index = 0; index < count; ++index) task(index, 0);
     return;
@@ -89,11 +110,13 @@ void parallel_for(std::ptrdiff_t count, int threads,
     auto* const share = new std::shared_ptr(loop);
     pool().Schedule([share, worker] {
       const std::unique_ptr<std::shared_ptr<SharedLoop>> owned(share);
+      helped_loop = owned->get();
       (*owned)->work(worker);
+      helped_loop = nullptr;
     });
   }
   loop->work(0);
-  loop->finish();
+  loop->finish(while_waiting);
 }
 
 }  // namespace atomsmith::inline base

@@ -22,8 +22,9 @@ class ActiveSet : public TiledPursuit<T> {
       : TiledPursuit<T>(atoms, stop), eligible_(padded<T>(atoms.count())) {}
 
  protected:
-  /// Finds the support and its weights, from the signal's scaled correlations.
-  virtual void solve(const PendingSignal<T>& signal) = 0;
+  /// Finds the support and its weights, from the signal's scaled correlations. Returns whether it
+  /// can vouch for them.
+  virtual bool solve(const PendingSignal<T>& signal) = 0;
 
   virtual const Normalisation<T>& normalisation_of(const PendingSignal<T>& signal) = 0;
 
@@ -39,6 +40,32 @@ class ActiveSet : public TiledPursuit<T> {
   [[nodiscard]] T* signs() { return sign_.data(); }
   [[nodiscard]] InverseGram& inverse() { return inverse_; }
 
+  /// The most that ‖x − Dw‖² = ‖x‖² − 2wᵀDᵀx + wᵀGw can be, rounding included, given `fit` = wᵀGw.
+  /// That must come from the Gram matrix and not its inverse, which drifts.
+  [[nodiscard]] double largest_error(const PendingSignal<T>& signal, double fit) const {
+    double explained = 0;
+    double squares = 0;
+    for (Index t = 0; t < size(); ++t) {
+      explained += double{weight_[t]} * signal.correlations[atom_[t]];
+      squares += double{weight_[t]} * weight_[t];
+    }
+    const double norm = this->atoms().largest_norm;
+    const double rounding = 32 * kEpsilon<T> * (signal.energy + norm * norm * squares);
+    return signal.energy - 2 * explained + fit + rounding;
+  }
+
+  /// wᵀGw
+  [[nodiscard]] double energy_of_fit() const {
+    double energy = 0;
+    for (Index t = 0; t < size(); ++t) {
+      const T* column = this->gram().col(column_[t]);
+      T half = column[atom_[t]] * weight_[t] / 2;
+      for (Index u = 0; u < t; ++u) half += column[atom_[u]] * weight_[u];
+      energy += 2.0 * weight_[t] * half;
+    }
+    return energy;
+  }
+
   /// Σ factors[t] · (the Gram column of the support's atom t)
   [[nodiscard]] Combination<T> combine(const T* factors) const {
     return {&this->gram(), column_.data(), factors, size()};
@@ -48,6 +75,8 @@ class ActiveSet : public TiledPursuit<T> {
   HWY_INLINE bool join(const PendingSignal<T>& signal, int atom, T sign) {
     const Index place = size();
     if (place == std::ssize(atom_)) grow();
+    this->spend(1.0 * this->atoms().count() *
+                (place + (this->has_gram() ? 8 : this->atoms().length())));
     eligible_[atom] = 0;
     column_[place] = this->gram_column(signal, scale_, atom, scratch_column_[place]);
     this->compute_columns();
@@ -84,7 +113,7 @@ class ActiveSet : public TiledPursuit<T> {
       std::fill_n(eligible_.data(), this->atoms().count(), T{1});
       refused_.clear();
       inverse_.clear();
-      solve(signal);
+      if (!solve(signal)) codes.unmet.push_back(static_cast<std::int32_t>(signal.number));
       emit(signal, codes);
     }
   }

@@ -109,6 +109,7 @@ bool BatchCoder<T>::code_in_order(const Batch<T>& signals, const Job& job, const
   sharing.for_each(tasks, [&](Index task, int number) {
     Worker& worker = workers[number];
     if (!worker.pursuit) worker.pursuit = pursuit();
+    worker.pursuit->poll = [&] { sharing.poll(number, static_cast<double>(task) / tasks); };
     clear(worker.codes);
     if (finite && worker.pursuit->code(signals.slice(task * task_size, task_size), worker.codes)) {
       results.add(task, worker.codes,

@@ -23,33 +23,52 @@ Chunks<T>::Chunks(const Signals<T>& signals, Index chunk_bytes)
   if (!signals.values_) chunk_size_ = chunk_bytes / static_cast<Index>(sizeof(T)) / length();
 }
 
+template <class T>
+Chunks<T>::Chunks(const Signals<T>& signals, std::vector<Run> runs) : Chunks(signals) {
+  runs_ = std::move(runs);
+  count_ = 0;
+  for (const Run& run : runs_) count_ += run.count;
+}
+
 /// Checks the signals from `first` on, and puts them in the copy from column `place` on.
 template <class T>
 void Chunks<T>::load(Index first, Index count, Index place) {
+  if (runs_.empty()) load_run({first, count}, place);
+  for (Index start = 0; const Run& run : runs_) {
+    const Index from = std::max(first, start);
+    const Index to = std::min(first + count, start + run.count);
+    if (from < to) load_run({run.first + from - start, to - from}, place + from - first);
+    start += run.count;
+  }
+}
+
+template <class T>
+void Chunks<T>::load_run(Run run, Index place) {
+  const auto [first, count] = run;
   auto values = copy_.middleCols(place, count);
   if (signals_.values_) {
-    values = *signals_.values_;
+    values = signals_.values_->middleCols(first, count);
   } else {
     signals_.read_(first, count, values.data());
   }
-  Mask read_mask;
+  Mask mask;
+  if (signals_.missing_) mask = signals_.missing_->middleCols(first, count);
   if (signals_.read_missing_) {
-    read_mask.resize(length(), count);
-    signals_.read_missing_(first, count, read_mask.data());
+    mask.resize(length(), count);
+    signals_.read_missing_(first, count, mask.data());
   }
-  const Mask& mask = signals_.missing_ ? *signals_.missing_ : read_mask;
   check_finite(Batch<T>::of(values), mask.data(), first, "signals", "signal");
   if (masked()) values = (mask.array() != 0).select(std::numeric_limits<T>::quiet_NaN(), values);
 }
 
 template <class T>
 Batch<T> Chunks<T>::read_unchecked(Index chunk) {
-  return signals_.values_ && !masked() ? Batch<T>::of(*signals_.values_) : read(chunk);
+  return is_in_place() ? Batch<T>::of(*signals_.values_) : read(chunk);
 }
 
 template <class T>
 Batch<T> Chunks<T>::read(Index chunk) {
-  const bool in_place = signals_.values_ && !masked();
+  const bool in_place = is_in_place();
   if (std::exchange(ready_, -1) != chunk) {
     if (in_place) {
       check_finite(Batch<T>::of(*signals_.values_), nullptr, 0, "signals", "signal");

@@ -34,6 +34,7 @@ void append(Codes<T>& codes, const Codes<T>& more) {
   const std::int32_t offset = codes.indptr.back();
   require(more.indptr.back() < std::numeric_limits<std::int32_t>::max() - offset, "signals",
           "need 2^31 coefficients or more; code them in parts");
+  for (const std::int32_t n : more.unmet) codes.unmet.push_back(n + codes.count());
   const Index known = std::ssize(codes.indptr);
   codes.indptr.resize(known + more.count());
   std::transform(more.indptr.begin() + 1, more.indptr.end(), codes.indptr.begin() + known,

@@ -26,6 +26,7 @@ void clear(Codes<T>& codes) {
   codes.indptr.resize(1);
   codes.indices.clear();
   codes.values.clear();
+  codes.unmet.clear();
 }
 
 }  // namespace atomsmith::coding

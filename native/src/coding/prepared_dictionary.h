@@ -22,6 +22,7 @@ struct PreparedDictionary {
   Normalisation<T> normalisation;
   Padded<T> gram;  ///< Of the scaled atoms. While it is empty, pursuits compute what they need.
   bool normalised = true;  ///< False for the lasso, whose penalty is on the atoms as given.
+  T largest_norm = 1;      ///< Of the scaled atoms.
 
   [[nodiscard]] Index count() const { return transposed.rows(); }
   [[nodiscard]] Index length() const { return transposed.cols(); }

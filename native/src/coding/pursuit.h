@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "atomsmith/codes.h"
@@ -17,6 +18,7 @@ struct StopRule {
   double l1 = 0;        ///< The lasso's weight of ‖w‖₁.
   double l2 = 0;        ///< Its weight of ½‖w‖².
   bool nonnegative = false;
+  bool counts_atoms = false;  ///< Whether the caller set `atoms` or `steps`.
 };
 
 /// Codes signals on one thread, and keeps its scratch memory between calls. It reads its atoms
@@ -26,8 +28,23 @@ class Pursuit {
  public:
   virtual ~Pursuit() = default;
 
-  /// Appends a code for each signal. Returns false if a value is not finite.
+  /// Appends a code for each signal. Returns false if a value is not finite. A signal whose answer
+  /// it cannot vouch for goes into `codes.unmet`.
   [[nodiscard]] virtual bool code(const Batch<T>& signals, Codes<T>& codes) = 0;
+
+  /// Called every few milliseconds of long work. It may throw, to cancel.
+  std::function<void()> poll = [] {};
+
+ protected:
+  void spend(double operations) {
+    constexpr double kBetweenPolls = 1e7;
+    if ((spent_ += operations) < kBetweenPolls) return;
+    spent_ = 0;
+    poll();
+  }
+
+ private:
+  double spent_ = 0;
 };
 
 }  // namespace atomsmith::coding

@@ -8,6 +8,7 @@
 #include "coding/greedy/nonnegative_omp.h"
 #include "coding/greedy/omp.h"
 #include "coding/lasso/homotopy.h"
+#include "coding/stable/certified_pursuit.h"
 
 namespace atomsmith::coding {
 namespace {
@@ -82,7 +83,8 @@ Rule::Rule(const CodingOptions& options, Index length, Index atoms, Index block_
           .penalty = options.penalty.value_or(0),
           .l1 = options.l1.value_or(0),
           .l2 = options.l2,
-          .nonnegative = options.nonnegative};
+          .nonnegative = options.nonnegative,
+          .counts_atoms = options.sparsity || options.block_sparsity};
   require_at_least("maxResidual", stop.residual, 0);
   require_at_least("penalty", stop.penalty, 0);
   require_at_least("l1", stop.l1, 0);
@@ -113,16 +115,22 @@ PreparedDictionary<T> Rule::prepare(const MatrixRef<T>& dictionary,
     for (Index m = 0; m < dictionary.rows(); ++m) atoms.transposed(k, m) = atom[m];
   }
   update_normalisation(atoms);
+  if (!normalised) atoms.largest_norm = dictionary.colwise().norm().maxCoeff();
   return atoms;
 }
 
 template <class T>
 std::unique_ptr<Pursuit<T>> Rule::pursuit(const PreparedDictionary<T>& atoms) const {
-  if (coder == Coder::kLasso) return make_lasso(atoms, stop);
-  if (stop.nonnegative) return make_nonnegative_omp(atoms, stop);
-  if (coder == Coder::kBlockOmp) return make_greedy(atoms, stop, Selection::kBlock);
-  return make_greedy(atoms, stop,
-                     coder == Coder::kOrmp ? Selection::kErrorDrop : Selection::kCorrelation);
+  std::optional<Selection> selection;
+  if (coder == Coder::kOmp) selection = Selection::kCorrelation;
+  if (coder == Coder::kOrmp) selection = Selection::kErrorDrop;
+  if (coder == Coder::kBlockOmp) selection = Selection::kBlock;
+  auto fast = !selection         ? make_lasso(atoms, stop)
+              : stop.nonnegative ? make_nonnegative_omp(atoms, stop)
+                                 : make_greedy(atoms, stop, *selection);
+  // Without a bound, a greedy pursuit promises nothing that rounding could break.
+  if (!certifies || (selection && stop.residual == 0)) return fast;
+  return certified(std::move(fast), atoms, stop, selection);
 }
 
 template PreparedDictionary<float> Rule::prepare(const MatrixRef<float>&,

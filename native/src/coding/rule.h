@@ -13,6 +13,7 @@ struct Rule {
   Coder coder = Coder::kOmp;
   StopRule stop;
   bool normalised;  ///< Whether atoms count as if of unit norm. The lasso takes them as given.
+  bool certifies = true;  ///< Whether doubtful codes are found again by a stable solver.
 
   /// `block_size` is the most atoms in a block, or 0 without a block structure.
   Rule(const CodingOptions& options, Index length, Index atoms, Index block_size);

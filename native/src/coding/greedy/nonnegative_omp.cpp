@@ -26,29 +26,32 @@ class NonnegativeOmp final : public ActiveSet<T> {
     return this->normalisation_for(signal, own_normalisation_);
   }
 
-  void solve(const PendingSignal<T>& signal) override {
+  bool solve(const PendingSignal<T>& signal) override {
     const double bound = stop().residual * signal.gain;
     const double penalty = stop().penalty * signal.gain * signal.gain;
     const double enough = signal.energy * (1 + 8.0 * kEpsilon<T>)-bound * bound;
     const T noise = 8 * kEpsilon<T> * std::sqrt(signal.energy);
     double explained = 0;
     for (Index move = 0; move < this->move_limit(); ++move) {
-      if (size() == stop().atoms || explained >= enough) return;
+      if (explained >= enough)
+        return bound == 0 || this->largest_error(signal, this->energy_of_fit()) <= bound * bound;
+      if (size() == stop().atoms) return bound == 0 || stop().counts_atoms;
       const T* const eligible = this->eligible();
       Largest<T> largest;
       this->combine(weights()).for_each([&](Index k, Vec<T> sum) HWY_ATTR {
         largest.add(hn::Mul(hn::Sub(load(signal.correlations + k), sum), load(eligible + k)));
       });
-      if (largest.value() <= noise) return;
+      if (largest.value() <= noise) break;
       if (!this->join(signal, largest.position(), 1)) continue;
 
       const double* best = least_squares(signal);
       const double drop = best[size() - 1] * largest.value();
-      if (!(drop > 0 && drop >= penalty)) return;
+      if (!(drop > 0 && drop >= penalty)) break;
       while (!move_towards(best)) best = least_squares(signal);
       explained = 0;
       for (Index t = 0; t < size(); ++t) explained += best[t] * targets_[t];
     }
+    return bound == 0 || penalty > 0;
   }
 
   const double* least_squares(const PendingSignal<T>& signal) {

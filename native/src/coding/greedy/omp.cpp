@@ -55,9 +55,19 @@ class Greedy final : public TiledPursuit<T> {
       group_ = signals.subspan(first, std::min(group_size_, signals.size() - first));
       start();
       for (Index step = 1; add_and_refit() && step < stop().steps; ++step) select_next();
+      if (stop().residual > 0 && stop().penalty == 0) list_unmet(codes);
       codes_.append(
           {group_, normalisation_.data(), slots_used_.data(), slots_, atom_.data(), weight_.data()},
           atoms().layout, codes);
+    }
+  }
+
+  /// Those that ended neither within the bound, nor at the caller's count of atoms.
+  void list_unmet(Codes<T>& codes) const {
+    const Lanes all = (Lanes{1} << group_.size()) - 1;
+    Lanes unmet = all & ~within_bound_ & ~(stop().counts_atoms ? active_ : 0);
+    for (; unmet != 0; unmet &= unmet - 1) {
+      codes.unmet.push_back(static_cast<std::int32_t>(group_[std::countr_zero(unmet)].number));
     }
   }
 
@@ -102,6 +112,7 @@ class Greedy final : public TiledPursuit<T> {
   HWY_NOINLINE HWY_FLATTEN void start() {
     slots_ = scratch_columns_used_ = 0;
     active_ = (Lanes{1} << group_.size()) - 1;
+    within_bound_ = 0;
     slots_used_.fill(kMaxAtoms);
     atoms_used_.fill(0);
     reserve(layers_);
@@ -216,6 +227,7 @@ class Greedy final : public TiledPursuit<T> {
   }
 
   HWY_NOINLINE HWY_FLATTEN void select_next() {
+    if (slots_ > 32) this->spend(1.0 * kL * slots_ * (atoms().count() + slots_));
     fetch_columns();
     reserve(slots_ + layers_);
     const auto combine = [gram = &this->gram(), columns = column_.data(), terms = slots_](
@@ -255,13 +267,20 @@ class Greedy final : public TiledPursuit<T> {
   /// The running error is a difference of large numbers. Too near the bound, the true one decides.
   HWY_INLINE void retire_within_bound() {
     const auto excess = hn::Sub(load(error_.data()), load(bound_.data()));
-    const auto rounding = hn::Mul(load(energy_.data()), splat(64 * kEpsilon<T>));
+    // Its rounding grows with ‖x‖² + ‖w‖², and coherent atoms take large weights that cancel.
+    auto magnitude = load(energy_.data());
+    for (Index at = 0; at < slots_ * kL; at += kL) {
+      magnitude = hn::MulAdd(load(&weight_[at]), load(&weight_[at]), magnitude);
+    }
+    const auto rounding = hn::Mul(magnitude, splat(32 * kEpsilon<T>));
+    const Lanes before = active_;
     active_ &= hn::BitsFromMask(Tag<T>(), hn::Gt(excess, hn::Neg(rounding)));
     Lanes borderline = active_ & hn::BitsFromMask(Tag<T>(), hn::Le(excess, rounding));
     for (; borderline != 0; borderline &= borderline - 1) {
       const int lane = std::countr_zero(borderline);
       if (true_error(lane) <= bound_[lane]) active_ &= ~(Lanes{1} << lane);
     }
+    within_bound_ |= before ^ active_;
   }
 
   [[nodiscard]] HWY_NOINLINE double true_error(int lane) const {
@@ -291,6 +310,7 @@ class Greedy final : public TiledPursuit<T> {
   std::size_t group_size_;
   std::span<const PendingSignal<T>> group_;
   Lanes active_ = 0;
+  Lanes within_bound_ = 0;
   Index slots_ = 0;
   Index scratch_columns_used_ = 0;
 

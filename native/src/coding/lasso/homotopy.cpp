@@ -27,6 +27,8 @@ class Lasso final : public ActiveSet<T> {
   using ActiveSet<T>::size;
   using ActiveSet<T>::weights;
 
+  static constexpr T kTolerance = std::is_same_v<T, float> ? 4e-4 : 1e-6;
+
   /// Something that ends a straight piece of the path, after λ has fallen by `fall`.
   struct Event {
     T fall;
@@ -38,18 +40,19 @@ class Lasso final : public ActiveSet<T> {
     return atoms().normalisation;
   }
 
-  void solve(const PendingSignal<T>& signal) override {
+  bool solve(const PendingSignal<T>& signal) override {
     Event joining = first_event(signal);
     T lambda = joining.fall;
     // Below rounding errors, the path would only wander.
     const T final_lambda =
         std::max(static_cast<T>(stop().l1 * signal.gain), 4 * kEpsilon<T> * lambda);
-    if (lambda <= final_lambda) return;
+    if (lambda <= final_lambda) return stop().l1 > 0 || stop().residual == 0;
     const double bound = stop().residual * signal.gain;
     double excess = signal.energy * (1 + 8.0 * kEpsilon<T>)-bound * bound;
     this->join(signal, joining.which, std::copysign(T{1}, correlations_[joining.which]));
 
     T fall = 0;
+    bool reached_end = false;  // As against a count of atoms, or the bound.
     for (Index move = 0; move < this->move_limit(); ++move) {
       std::copy_n(this->inverse().solve(signs()), size(), direction_.data());
       joining = next_to_join(lambda, fall);
@@ -57,6 +60,7 @@ class Lasso final : public ActiveSet<T> {
       fall = std::min({lambda - final_lambda, joining.fall, leaving.fall});
       bool done = fall == lambda - final_lambda;
       if (bound > 0) done = meets_bound(lambda, fall, excess) || done;
+      reached_end = done && excess > 0;
       for (Index t = 0; t < size(); ++t) weights()[t] += fall * direction_[t];
       lambda -= fall;
 
@@ -73,7 +77,14 @@ class Lasso final : public ActiveSet<T> {
         this->join(signal, joining.which, std::copysign(T{1}, correlation));
       }
     }
-    refine(signal, lambda);
+    if (!certify(signal, lambda)) return false;
+    if (!reached_end && excess <= 0) {
+      return this->largest_error(signal, energy_of_fit_) < 1.01 * bound * bound;
+    }
+    refine();
+    // Rounding, or too many moves, may also have ended a path above the λ that was asked for.
+    if (!reached_end) return stop().counts_atoms && size() == stop().atoms;
+    return stop().l1 > 0 ? lambda <= (1 + kTolerance) * stop().l1 * signal.gain : bound == 0;
   }
 
   Event first_event(const PendingSignal<T>& signal) {
@@ -136,23 +147,56 @@ class Lasso final : public ActiveSet<T> {
     return after <= 0;
   }
 
-  /// One Newton step on the optimality conditions removes the errors gathered along the path.
-  void refine(const PendingSignal<T>& signal, T lambda) {
-    T* const explained = correlations_.data();
-    this->combine(weights()).for_each([&](Index k, Vec<T> sum)
-                                          HWY_ATTR { store(sum, explained + k); });
+  /// Checks the optimality conditions: dᵀr − l2·w = λ·sign(w) on the support, and |dᵀr| ≤ λ off it.
+  /// If they hold to within τλ, rounding included, the objective is within 2τ of its minimum.
+  bool certify(const PendingSignal<T>& signal, T lambda) {
+    T* const correlations = correlations_.data();
+    this->combine(weights()).for_each([&](Index k, Vec<T> explained) HWY_ATTR {
+      store(hn::Sub(load(signal.correlations + k), explained), correlations + k);
+    });
+    const auto l2 = static_cast<T>(stop().l2);
+    T violation = 0;
+    T total = 0;
+    energy_of_fit_ = 0;
     for (Index t = 0; t < size(); ++t) {
+      const T weight = weights()[t];
       const int atom = this->support()[t];
-      direction_[t] = signal.correlations[atom] - explained[atom] - lambda * signs()[t] -
-                      static_cast<T>(stop().l2) * weights()[t];
+      energy_of_fit_ += weight * (double{signal.correlations[atom]} - correlations[atom]);
+      direction_[t] = correlations[atom] - lambda * signs()[t] - l2 * weight;
+      violation = std::max({violation, std::abs(direction_[t]), -weight * signs()[t]});
+      total += std::abs(weight);
     }
+    violation = std::max(violation, strongest_off_support() - lambda);
+    const T norm = atoms().largest_norm;
+    const T rounding = kEpsilon<T> * norm * (std::sqrt(signal.energy) + norm * total);
+    return violation + rounding <= kTolerance * lambda;
+  }
+
+  /// One Newton step on the conditions that `certify` measured removes the errors of the path.
+  void refine() {
+    T heaviest = 0;
+    for (Index t = 0; t < size(); ++t) heaviest = std::max(heaviest, std::abs(weights()[t]));
     const double* correction = this->inverse().solve(direction_.data());
+    const auto is_small = [&](double change) { return std::abs(change) <= 1e-3 * heaviest; };
+    // A large step is itself the rounding of a nearly singular system.
+    if (!std::all_of(correction, correction + size(), is_small)) return;
     for (Index t = 0; t < size(); ++t) weights()[t] += static_cast<T>(correction[t]);
+  }
+
+  T strongest_off_support() {
+    for (Index t = 0; t < size(); ++t) correlations_[this->support()[t]] = 0;
+    auto strongest = splat<T>(0);
+    for (Index k = 0; k < atoms().count(); k += kLanes<T>) {
+      const auto c = load(&correlations_[k]);
+      strongest = hn::Max(strongest, stop().nonnegative ? c : hn::Abs(c));
+    }
+    return hn::ReduceMax(Tag<T>(), strongest);
   }
 
   Buffer<T> correlations_;  // Each atom's correlation with the residual.
   Buffer<T> slope_;         // How fast it falls with λ.
   std::vector<T> direction_;
+  double energy_of_fit_ = 0;  // wᵀGw, as of the last `certify`.
 };
 
 template <class T>

@@ -12,13 +12,17 @@ namespace atomsmith::learning {
 ///
 /// A holds about 2/η batches, so this is the share η of MOD's step on one. μ is eight times the
 /// mean squared error of a signal. W is not found by the caller's coder, but as `coding_rule` in
-/// step.cpp says. These steps move the *working atoms*, and the dictionary is a running mean of
-/// them. A *round* is twelve steps. There are two phases:
+/// step.cpp says. These steps move the *working atoms*, and the result is a running mean of them. A
+/// *round* is twelve steps. There are two phases:
 ///
 /// 1. Search, with η = 1 and K/8 + 2 spare atoms. After each round, backward elimination prunes the
 ///    extra number, and the worst-coded signals come in as new spares. A then starts afresh.
 /// 2. Settling, once the cost has stopped falling. The spares go, and η shrinks. Small steps are
-///    merged: j of them become one step on j batches, with the decay 1 − jη/2.
+///    merged: j of them become one step on j batches, with the decay 1 − jη/2. Real signals get
+///    four safeguards. Loud ones are scaled down (outliers.h). The steps go over to the caller's
+///    coder, and to coordinate descent, where that coder needs other atoms than ORMP. The mean
+///    becomes the dictionary only if that coder does better with it (selection.h). A stream replays
+///    a reservoir of its past (reservoir.h).
 ///
 /// Cost of a step: 3·K codes, and O(K³ + MK²). A round of the search adds about 80·K/min(S, 8) +
 /// 30·K codes.

@@ -15,21 +15,6 @@
 namespace atomsmith::learning {
 namespace {
 
-/// The stop rule's penalty on code n, in units of squared error.
-template <class T>
-double penalty_of(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
-  const auto& stop = rule.stop;
-  // Under a residual bound ε, an atom costs 8ε²/M: about what the best one would explain of noise.
-  const double each = stop.penalty + 8 * stop.residual * stop.residual / length;
-  double total = each * (codes.indptr[n + 1] - codes.indptr[n]);
-  if (rule.coder == Coder::kLasso) {
-    coding::for_each_entry(codes, n, [&](Index, double weight) {
-      total += 2 * stop.l1 * std::abs(weight) + stop.l2 * weight * weight;
-    });
-  }
-  return total;
-}
-
 /// The utilities of blocks, which are numbered as in the coder's layout. Without a structure, each
 /// atom is a block.
 template <class T>
@@ -71,7 +56,13 @@ class Utilities {
     const std::vector<double> costs = recode(some);
     coder_.set_hidden(block, false);
     double rise = 0;
-    for (std::size_t i = 0; i < some.size(); ++i) rise += costs[i] - costs_[some[i]];
+    double largest = 0;
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      rise += costs[i] - costs_[some[i]];
+      largest = std::max(largest, costs[i] - costs_[some[i]]);
+    }
+    // What an atom does for one signal alone, it will not do for unseen ones.
+    if (some.size() == users.size()) rise -= 0.9 * largest;
     return rise * static_cast<double>(users.size()) / static_cast<double>(some.size());
   }
 

@@ -1,10 +1,27 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
+#include "coding/codes.h"
 #include "learning/engine/training.h"
 
 namespace atomsmith::learning {
+
+/// The stop rule's penalty on code n, in units of squared error.
+template <class T>
+double penalty_of(const Rule& rule, Index length, const Codes<T>& codes, Index n) {
+  const auto& stop = rule.stop;
+  // Under a residual bound ε, an atom costs 8ε²/M: about what the best one would explain of noise.
+  const double each = stop.penalty + 8 * stop.residual * stop.residual / length;
+  double total = each * (codes.indptr[n + 1] - codes.indptr[n]);
+  if (rule.coder == Coder::kLasso) {
+    coding::for_each_entry(codes, n, [&](Index, double weight) {
+      total += 2 * stop.l1 * std::abs(weight) + stop.l2 * weight * weight;
+    });
+  }
+  return total;
+}
 
 struct Pruning {
   std::vector<int> pruned;       ///< The atoms that the signals can best do without.
@@ -18,8 +35,9 @@ struct Pruning {
 ///
 ///   uₖ = Σ (its cost if coded without atom k − its cost now), over each signal that uses k.
 ///
-/// So a duplicate, a blend of two others, and a fourth atom in a space of three all have none.
-/// Utilities are estimated from a few signals first, and measured only when they are the least.
+/// The largest term hardly counts, so that no atom lives on one signal. A duplicate, a blend of two
+/// others, and a fourth atom in a space of three all have none. Utilities are estimated from a few
+/// signals first, and measured only when they are the least.
 ///
 /// Cost: the signals' codes, 8·K more, and at least two for each signal that uses a pruned atom.
 /// The method is our own, after backward elimination in regression, with the lazy evaluation of

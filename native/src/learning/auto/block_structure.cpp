@@ -29,7 +29,7 @@ void update_block_structure(Workspace<T>& work, const Job& job) {
   options.block_size = plan.block_size;
   if (options.proximity == Proximity::kAuto) options.proximity = Proximity::kCosine;
   const std::vector<int> found =
-      group_atoms<T>(work.dictionary, plan.rule, options, work.sample, job);
+      group_atoms<T>(work.own.mean, plan.rule, options, work.sample, job);
   if (plan.finds_blocks) {
     work.blocks = found;
     return;
@@ -37,7 +37,7 @@ void update_block_structure(Workspace<T>& work, const Job& job) {
   const std::vector<int> from = atoms_by_block(found);
   const std::vector<int> to = atoms_by_block(work.blocks);
   work.own.working(all, to) = Matrix<T>(work.own.working(all, from));
-  work.dictionary(all, to) = Matrix<T>(work.dictionary(all, from));
+  work.own.mean(all, to) = Matrix<T>(work.own.mean(all, from));
 }
 
 template <class T>
@@ -46,7 +46,7 @@ void swap_blocks(Workspace<T>& work, const Job& job) {
     const std::vector<int> block =
         swap_block(work.training, work.evaluation_sample, work.own.working, job);
     if (block.empty()) return;
-    work.dictionary(all, block) = work.own.working(all, block);
+    work.own.mean(all, block) = work.own.working(all, block);
     work.own.gram = {};
     update_block_structure(work, job);
   }

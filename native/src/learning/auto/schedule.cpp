@@ -46,8 +46,11 @@ int steps_to_merge(double step_size, double batch_bytes) {
   return static_cast<int>(std::clamp<double>(kLargestMergedStep / step_size, 1, most));
 }
 
-bool has_settled(int steps, int settling_steps) {
-  return settling_steps >= std::max(steps / 2, 12 * kRoundSteps);
+bool has_converged(int steps, int settling_steps, std::span<const double> costs,
+                   double negligible) {
+  if (settling_steps < std::max(steps / 2, 12 * kRoundSteps) || costs.size() < 2) return false;
+  const double before = std::ranges::min(costs.first(3 * costs.size() / 4));
+  return costs.back() >= 0.995 * before - negligible;
 }
 
 }  // namespace atomsmith::learning

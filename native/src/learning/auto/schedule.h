@@ -9,6 +9,9 @@ namespace atomsmith::learning {
 /// The steps of `auto` in a round, after which it prunes atoms and finds blocks.
 inline constexpr int kRoundSteps = 12;
 
+/// The first steps, which code with the lasso.
+inline constexpr int kWarmUpSteps = 2 * kRoundSteps;
+
 /// A change of cost below this share is not worth acting on.
 inline constexpr double kWorthwhileGain = 0.03;
 
@@ -37,7 +40,8 @@ double settling_step_size(int settling_steps, double batch_fraction);
 /// all, which needs only one Gram matrix and one solve, and leaves more for the threads to share.
 int steps_to_merge(double step_size, double batch_bytes);
 
-/// Whether settling has lasted for half of all steps, and for twelve rounds.
-bool has_settled(int steps, int settling_steps);
+/// Whether settling has lasted for half of all steps and for twelve rounds, and its last quarter
+/// lowered the cost by under half a percent. Costs below `negligible` are mere rounding.
+bool has_converged(int steps, int settling_steps, std::span<const double> costs, double negligible);
 
 }  // namespace atomsmith::learning

@@ -28,11 +28,15 @@ void replace_pruned_atoms(Workspace<T>& work, const Job& job) {
   for (const int atom : pruning.pruned) {
     if (atom >= work.plan.atoms) continue;
     while (std::ranges::count(pruning.pruned, spare) > 0) ++spare;
-    work.dictionary.col(atom) = own.working.col(atom) = own.working.col(spare++);
+    work.own.mean.col(atom) = own.working.col(atom) = own.working.col(spare++);
   }
   Matrix<T> new_spares;
-  work.sample.gather(std::span(pruning.worst_coded).first(std::min(spares, work.sample.count)),
-                     new_spares);
+  // At random among the worst tenth, or the same few outliers would come in after every round.
+  const Index count = work.sample.count;
+  std::vector<int> chosen = work.random.permutation(std::min(std::max(spares, count / 10), count));
+  chosen.resize(std::min(spares, count));
+  for (int& n : chosen) n = pruning.worst_coded[n];
+  work.sample.gather(chosen, new_spares);
   own.working.rightCols(new_spares.cols()) = new_spares;
   own.gram = {};
   work.normalise_working_atoms();
@@ -48,8 +52,8 @@ void return_to_best_round(Workspace<T>& work, const Job& job) {
   const auto cost = [&](const Matrix<T>& atoms) { return prune(work, atoms, 0, job).cost; };
   if (own.best.size() > 0 &&
       own.costs.back() > (1 + kWorthwhileGain) * std::ranges::min(own.costs) &&
-      cost(own.best) < cost(work.dictionary)) {
-    work.dictionary = own.best;
+      cost(own.best) < cost(work.own.mean)) {
+    work.own.mean = own.best;
   }
   own.best = {};
 }
@@ -60,7 +64,7 @@ template <class T>
 bool end_search_round(Workspace<T>& work, const Job& job) {
   AutoState<T>& own = work.own;
   replace_pruned_atoms(work, job);
-  if (own.costs.back() == std::ranges::min(own.costs)) own.best = work.dictionary;
+  if (own.costs.back() == std::ranges::min(own.costs)) own.best = work.own.mean;
   if (!has_plateaued(own.costs)) return false;
   return_to_best_round(work, job);
   return true;

@@ -4,13 +4,12 @@
 #include <cmath>
 
 #include "learning/auto/schedule.h"
+#include "learning/updates/coordinate_descent.h"
 #include "learning/updates/least_squares.h"
 #include "simd/eigen.h"
 
 namespace atomsmith::learning {
 namespace {
-
-constexpr int kWarmUpSteps = 2 * kRoundSteps;
 
 /// The codes of a step only have to point towards the answer, so they need not be the caller's.
 template <class T>
@@ -21,10 +20,12 @@ Rule coding_rule(const Workspace<T>& work, double step_size) {
   if (own.steps < kWarmUpSteps && !work.options.given_start) {
     // Far from the answer, a greedy code is too erratic. The path ends where the stop rule says.
     rule.coder = Coder::kLasso;
+    rule.certifies = false;
     rule.stop.l1 = std::sqrt(rule.stop.penalty);
     return rule;
   }
-  if (rule.coder == Coder::kOmp && !rule.stop.nonnegative) rule.coder = Coder::kOrmp;
+  if (rule.coder == Coder::kOmp && !rule.stop.nonnegative && !own.callers_coder)
+    rule.coder = Coder::kOrmp;
   if (!own.searching()) {
     // Coefficients that noise alone would explain only mislead their atoms, so they are dropped.
     rule.stop.penalty = std::max(rule.stop.penalty, 10 * step_size * own.noise);
@@ -59,7 +60,13 @@ void update_working_atoms(Workspace<T>& work, const Batch<T>& batches, int merge
   view(sums.correlation) *= 2;
   // μ keeps a signal that barely uses an atom from moving it by the whole of its residual.
   view(sums.gram).diagonal().array() += static_cast<T>(8 * error / batches.count);
-  least_squares_update(work.training, std::move(sums), own.working, job);
+  if (work.plan.rule.coder == Coder::kLasso || own.callers_coder) {
+    // Free atoms would grow, to undo the lasso's shrinkage or to tell coherent signals apart, and
+    // normalising them would spoil the step. So they stay on the sphere.
+    coordinate_descent(work.training, sums, own.working);
+  } else {
+    least_squares_update(work.training, std::move(sums), own.working, job);
+  }
   work.normalise_working_atoms();
 }
 

@@ -20,12 +20,14 @@ struct Workspace {
   double signal_count;         ///< Of all signals.
 
   const Plan& plan = training.plan;
-  Matrix<T>& dictionary = training.state.dictionary;
+
   std::vector<int>& blocks = training.state.blocks;
   Random random = training.random();
   std::optional<PartialWhitening<T>> cached_whitening;
 
+  /// For a step, or the search, that is free to code otherwise than the caller will.
   const PartialWhitening<T>& whitening() {
+    if (own.callers_coder || plan.rule.coder == Coder::kLasso) return cached_whitening.emplace();
     return cached_whitening ? *cached_whitening : cached_whitening.emplace(sample);
   }
 

@@ -52,13 +52,7 @@ class Clustering {
     }
   }
 
-  [[nodiscard]] std::vector<int> labels() const {
-    std::vector<int> labels(block_of_.size());
-    for (int atom = 0, blocks = 0; atom < supports_.atoms; ++atom) {
-      labels[atom] = block_of_[atom] == atom ? blocks++ : labels[block_of_[atom]];
-    }
-    return labels;
-  }
+  [[nodiscard]] int block_of(int atom) const { return block_of_[atom]; }
 
  private:
   struct Neighbour {
@@ -154,10 +148,27 @@ Matrix<double> co_usage(const Supports& supports) {
 }
 
 std::vector<int> cluster(const Supports& supports, const StructureOptions& options) {
-  Clustering clustering(supports, options);
-  while (clustering.merge_closest()) {
+  // Unused atoms stay alone, so only the others need a place in the K×K matrices.
+  std::vector<int> place(supports.atoms, -1);
+  for (const int atom : supports.indices) place[atom] = 0;
+  int used = 0;
+  for (int& each : place) each = each < 0 ? -1 : used++;
+  std::vector<std::int32_t> indices(supports.indices.size());
+  std::ranges::transform(supports.indices, indices.begin(), [&](int atom) { return place[atom]; });
+  const Supports compact{used, supports.indptr, indices};
+  Clustering clustering(compact, options);
+  while (used > 0 && clustering.merge_closest()) {
   }
-  return clustering.labels();
+
+  std::vector<int> labels(supports.atoms);
+  std::vector<int> label_of(used, -1);
+  for (int atom = 0, blocks = 0; atom < supports.atoms; ++atom) {
+    int unused = -1;
+    int& label = place[atom] < 0 ? unused : label_of[clustering.block_of(place[atom])];
+    if (label < 0) label = blocks++;
+    labels[atom] = label;
+  }
+  return labels;
 }
 
 }  // namespace atomsmith::learning

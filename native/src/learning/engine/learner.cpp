@@ -5,8 +5,10 @@
 #include "atomsmith/error.h"
 #include "atomsmith/learn.h"
 #include "base/check.h"
+#include "base/crc32.h"
 #include "learning/engine/batches.h"
 #include "learning/engine/checkpoint.h"
+#include "learning/engine/holdout.h"
 #include "learning/engine/options.h"
 #include "learning/engine/scale.h"
 #include "learning/engine/start.h"
@@ -37,9 +39,36 @@ void require_finite(const Snapshot<T>& snapshot) {
   read_fields(snapshot.algorithm, check);
 }
 
+template <class T>
+std::uint32_t fingerprint_of(const Signals<T>& signals) {
+  Chunks<T> chunks(signals);
+  std::uint32_t crc = 0;
+  for_each_batch(chunks, 0, signals.count(), {}, [&](const Batch<T>& batch, const Job& /*job*/) {
+    for (Index n = 0; n < batch.count; ++n) {
+      crc = crc32(
+          {reinterpret_cast<const std::uint8_t*>(batch.signal(n)), batch.length * sizeof(T)}, crc);
+    }
+  });
+  return crc;
+}
+
+/// With every code empty, no atom can ever move.
+template <class T>
+void require_some_code(const Training<T>& training, Chunks<T>& signals) {
+  const Tally& tally = training.state.tally;
+  const double l1 = training.plan.rule.stop.l1;
+  if (l1 == 0 || tally.squared_error == 0 || std::ranges::max(tally.uses) > 0) return;
+  double largest = 0;
+  for_each_batch(signals, 0, signals.signal_count(), {}, [&](const Batch<T>& batch, const Job&) {
+    for (Index n = 0; n < batch.count; ++n) largest = std::max(largest, energy_of(batch, n));
+  });
+  require(l1 < std::sqrt(largest), "l1", "must be below ", std::sqrt(largest),
+          ", the largest norm of a signal, or every code is empty, but is ", l1);
+}
+
 EpochReport report_of(const Tally& tally, int epoch) {
   return {.epoch = epoch,
-          .error = std::sqrt(tally.squared_error / std::max(tally.values, 1.0)),
+          .error = tally.error(),
           .sparsity = std::reduce(tally.uses.begin(), tally.uses.end()) / tally.signals};
 }
 
@@ -89,7 +118,8 @@ struct Learner<T>::Impl : Checkpoint<T> {
   }
 
   /// Starts learning if that is still to do, and runs an epoch if asked to `learn`.
-  void advance(Chunks<T>& signals, const Execution& execution, bool learn) {
+  void advance(const Signals<T>& all, Split<T>& split, const Execution& execution, bool learn) {
+    Chunks<T>& signals = split.training;
     const Plan plan = plan_for(signals);
     const auto count = static_cast<double>(signals.signal_count());
     require(count > 0, "signals", "must not be empty");
@@ -101,14 +131,17 @@ struct Learner<T>::Impl : Checkpoint<T> {
     State<T>& shared = next.state;
     const Training<T> training{plan, shared, job, count * std::max(epochs(), 1)};
     if (shared.history.empty()) check_scale(signals, shared.has_dictionary());
+    if (!shared.fingerprint && finished == 0) shared.fingerprint = fingerprint_of(all);
     if (!shared.has_dictionary()) start(options, training, signals);
     if (learn) {
       shared.recent = {};
       shared.tally = {.uses = std::vector<double>(plan.atoms)};
       next.algorithm.epoch(training, signals);
+      if (finished == 0) require_some_code(training, signals);
       normalise_atoms(next);
       shared.seen += count;
-      shared.history.push_back(report_of(shared.tally, finished + 1));
+      EpochReport& report = shared.history.emplace_back(report_of(shared.tally, finished + 1));
+      if (split.held_out) report.holdout_error = error_on(training, *split.held_out, job.at_end());
     }
     snapshot = std::move(next);
   }
@@ -143,18 +176,18 @@ Learner<T>::~Learner() = default;
 
 template <class T>
 EpochReport Learner<T>::step(const Signals<T>& signals, const Execution& execution) {
-  Chunks<T> chunks(signals);
-  impl_->advance(chunks, execution, true);
+  Split<T> split = split_off(signals, options().holdout);
+  impl_->advance(signals, split, execution, true);
   impl_->announce(execution);
   return impl_->state().history.back();
 }
 
 template <class T>
 void Learner<T>::fit(const Signals<T>& signals, const Execution& execution) {
-  Chunks<T> chunks(signals);
-  if (done()) impl_->advance(chunks, execution, false);
+  Split<T> split = split_off(signals, options().holdout);
+  if (done()) impl_->advance(signals, split, execution, false);
   while (!done()) {
-    impl_->advance(chunks, execution, true);
+    impl_->advance(signals, split, execution, true);
     impl_->announce(execution);
   }
 }
@@ -195,6 +228,12 @@ bool Learner<T>::done() const {
 }
 
 template <class T>
+bool Learner<T>::began_with(const Signals<T>& signals) const {
+  const std::optional<std::uint32_t> known = impl_->state().fingerprint;
+  return !known || *known == fingerprint_of(signals);
+}
+
+template <class T>
 const LearnOptions& Learner<T>::options() const {
   return impl_->options;
 }
@@ -217,6 +256,8 @@ Learned<T> Learner<T>::result() const {
   usage.resize(state.dictionary.cols());
   for (double& share : usage) share /= std::max(state.tally.signals, 1.0);
   const StopReason reason = impl_->stops_itself() ? StopReason::kConverged : StopReason::kEpochs;
+  const auto holdout_error =
+      state.history.empty() ? std::nullopt : state.history.back().holdout_error;
   return {.dictionary = state.dictionary,
           .blocks = std::move(state.blocks),
           .algorithm = impl_->options.algorithm,
@@ -224,7 +265,8 @@ Learned<T> Learner<T>::result() const {
           .stop_reason = done() ? reason : StopReason::kRunning,
           .usage = std::move(usage),
           .coherence = linalg::coherence(state.dictionary),
-          .signals_seen = state.seen};
+          .signals_seen = state.seen,
+          .holdout_error = holdout_error};
 }
 
 template <class T>

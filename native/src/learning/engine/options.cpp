@@ -24,6 +24,7 @@ void check_options(const LearnOptions& options) {
   require_at_least("regroupPeriod", options.regroup_period.value_or(1), 1);
   require_at_least("window", options.window.value_or(1), 1);
   require_at_least("batchSize", options.batch_size.value_or(1), 1);
+  require_between("holdout", options.holdout, 0, 0.9);
   require_between("forgetting", options.forgetting.value_or(1), 0.5, 1);
   require(options.step_size > 0 && options.step_size <= 100, "stepSize",
           "must be above 0 and at most 100, but is ", options.step_size);
@@ -55,6 +56,7 @@ void notify_of_idle_options(const LearnOptions& options, const Plan& plan, bool 
   const LearnOptions defaults;
 
   if (options.init && options.start != defaults.start) job.notify("start has no effect with init.");
+  if (streaming && options.holdout > 0) job.notify("holdout has no effect on a stream.");
   check("proximity", options.structure.proximity != defaults.structure.proximity, no_grouping);
   check("linkage", options.structure.linkage != defaults.structure.linkage, no_grouping);
   check("forgetting", options.forgetting.has_value());

@@ -40,6 +40,8 @@ Rule make_rule(CodingOptions coding, Index length, Index atoms, Index block_size
   }
   Rule rule(coding, length, atoms, block_size);
   rule.normalised = true;  // Or atoms could grow, to dodge the lasso's penalty.
+  // A greedy code that misses its bound still serves to learn from. A wrong lasso code does not.
+  rule.certifies = rule.coder == Coder::kLasso;
   return rule;
 }
 

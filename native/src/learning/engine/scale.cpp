@@ -12,12 +12,6 @@ template <class T>
 constexpr double kRange = std::is_same_v<T, float> ? 1e12 : 1e100;
 
 template <class T>
-double energy_of(const Batch<T>& signals, Index n) {
-  const auto values = signals.matrix().col(n).array();
-  return signals.masked ? values.isNaN().select(0, values).square().sum() : values.square().sum();
-}
-
-template <class T>
 bool is_in_range(double energy) {
   return energy >= 1 / (kRange<T> * kRange<T>);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <vector>
 
 #include "atomsmith/error.h"
@@ -15,6 +17,9 @@ struct Tally {
   double values = 0;
   double squared_error = 0;
   std::vector<double> uses;
+
+  /// The root-mean-square residual per value.
+  [[nodiscard]] double error() const { return std::sqrt(squared_error / std::max(values, 1.0)); }
 
   void describe(auto&& field) {
     field("signals", signals, "Signals coded.");
@@ -35,6 +40,7 @@ struct State {
   std::vector<EpochReport> history;
   Matrix<T> recent;
   int waiting = 0;
+  std::optional<std::uint32_t> fingerprint;
 
   [[nodiscard]] bool has_dictionary() const { return dictionary.size() > 0; }
 
@@ -50,6 +56,7 @@ struct State {
     field("history", history, "One entry for each epoch.");
     field("recent", recent, "A stream's window, then its signals that wait for a full batch.");
     field("waiting", waiting, "How many of those wait.");
+    field("fingerprint", fingerprint, "The CRC-32 of the signals of its first epoch.");
   }
 };
 

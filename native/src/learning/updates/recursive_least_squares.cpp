@@ -86,7 +86,9 @@ void RecursiveLeastSquares<T>::learn(const Batch<T>& signals, const Job& job) {
   Codes<T> code;
   std::vector<int> positions;
   Vector<T> residual(signals.length);
-  for (Index n = 0; n < signals.count; ++n, ++seen_) {
+  Index n = 0;
+  pursuit->poll = [&] { job.report(static_cast<double>(n) / signals.count); };
+  for (; n < signals.count; ++n, ++seen_) {
     const Batch<T> signal = signals.slice(n, 1);
     coding::clear(code);
     (void)pursuit->code(signal, code);
