@@ -32,6 +32,7 @@ describe.each(precisions)('encode in %s', (_, Type) => {
       Type,
     );
     expect(await encode(signals, identity, { sparsity: 2 })).toStrictEqual({
+      unmet: new Int32Array(),
       indptr: Int32Array.of(0, 1, 1, 3),
       indices: Int32Array.of(1, 0, 1),
       values: Type.of(2, 3, 4),
